@@ -1,0 +1,26 @@
+package names
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestMatch(t *testing.T) {
+	known := []string{"Size", "ab", "AB", "Effort"}
+	for _, c := range []struct {
+		name    string
+		want    int
+		message string
+	}{
+		{"Size", 0, ""}, {"SIZE", 0, ""}, {"AB", 2, ""},
+		{"Ab", -1, "ambiguous"}, {"Efort", -1, `did you mean "Effort"`}, {"Tooling", -1, "choose from Size, ab"},
+	} {
+		got, err := Match("node", c.name, known)
+		if got != c.want || (err == nil) != (c.message == "") || err != nil && !strings.Contains(err.Error(), c.message) {
+			t.Errorf("%s: got %d, %v", c.name, got, err)
+		}
+		if indexed := NewIndex(known).Find(c.name); indexed != c.want {
+			t.Errorf("%s: the index gives %d", c.name, indexed)
+		}
+	}
+}

@@ -1,0 +1,56 @@
+package number
+
+import (
+	"math"
+	"strconv"
+	"strings"
+)
+
+// Exact writes x with the fewest digits that read back as x.
+func Exact(x float64) string { return string(AppendExact(nil, x)) }
+
+// AppendExact appends Exact(x). For finite x it is valid in JSON and YAML.
+func AppendExact(buffer []byte, x float64) []byte {
+	format := byte('f')
+	if size := math.Abs(x); size != 0 && (size < 1e-6 || size >= 1e21) {
+		format = 'e'
+	}
+	return strconv.AppendFloat(buffer, x, format, -1, 64)
+}
+
+// Short writes x for people: three significant digits, or every digit before
+// the point, and no trailing zeros.
+func Short(x float64) string {
+	size := math.Abs(x)
+	if size == 0 {
+		return "0"
+	}
+	if !(size >= 1e-4 && size < 1e15) {
+		return strconv.FormatFloat(x, 'g', 3, 64)
+	}
+	text := strconv.FormatFloat(x, 'f', max(0, 2-int(math.Floor(math.Log10(size)))), 64)
+	if strings.Contains(text, ".") {
+		text = strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
+	}
+	return text
+}
+
+// Percent writes a share with one decimal. Only 0 and 1 themselves read as
+// impossible and certain.
+func Percent(share float64) string {
+	switch {
+	case share > 0 && share < 0.0005:
+		return "<0.1%"
+	case share >= 0.9995 && share < 1-1e-12:
+		return ">99.9%"
+	}
+	return strconv.FormatFloat(100*share, 'f', 1, 64) + "%"
+}
+
+// Count writes n with its noun, in the plural unless n is 1.
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return strconv.Itoa(n) + " " + noun + "s"
+}

@@ -1,0 +1,42 @@
+package number
+
+import (
+	"math/rand/v2"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+func TestParseAgreesWithStrconv(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for range 20000 {
+		text := strconv.FormatFloat(rng.NormFloat64()*powersOfTen[rng.IntN(8)], "feE"[rng.IntN(3)], rng.IntN(20)-1, 64)
+		want, _ := strconv.ParseFloat(text, 64)
+		if got, ok := Parse([]byte(text)); !ok || got != want {
+			t.Fatalf("%s: got %v", text, got)
+		}
+	}
+	for _, text := range []string{"", "-", ".", "NaN", "Inf", "0x10", "1e", "1e+", "1e999", "1_0", "1 "} {
+		if got, ok := Parse(text); ok {
+			t.Errorf("%q read as %v", text, got)
+		}
+	}
+}
+
+func TestTyped(t *testing.T) {
+	for text, want := range map[string]float64{"12,5": 12.5, " 1.200": 1.2, "0,125": 0.125, "1,200.5": 1200.5, "1.200,5": 1200.5, "1 200": 1200, "1,200,000": 1.2e6} {
+		if got, err := Typed(text); err != nil || got != want {
+			t.Errorf("%q: got %v, %v", text, got, err)
+		}
+	}
+	if _, err := Typed("1,200"); err == nil || !strings.Contains(err.Error(), "write 1200 or 1.2") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestFormats(t *testing.T) {
+	got := []string{Short(1234.5678), Short(12.345), Short(0.5), Short(100), Percent(1e-9), Percent(0), Percent(0.99999), Exact(1e-7), Count(2, "row")}
+	if want := "1235 12.3 0.5 100 <0.1% 0.0% >99.9% 1e-07 2 rows"; strings.Join(got, " ") != want {
+		t.Errorf("got %v", got)
+	}
+}

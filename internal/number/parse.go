@@ -1,0 +1,107 @@
+// Package number reads numbers from files and from people, and rounds them for
+// people to read.
+package number
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
+
+// Scan reads the decimal number at the start of text, such as 12, -.5 or 2.0E-4,
+// and returns it with its length in bytes. The length is 0 if there is no
+// finite number; NaN, Inf and hexadecimal forms are not numbers.
+func Scan[T string | []byte](text T) (value float64, length int) {
+	i, digits, decimals := 0, 0, 0
+	if len(text) > 0 && (text[0] == '-' || text[0] == '+') {
+		i++
+	}
+	var mantissa uint64
+	start := i
+	for ; i < len(text) && text[i]-'0' < 10; i++ {
+		mantissa = mantissa*10 + uint64(text[i]-'0')
+	}
+	digits = i - start
+	if i < len(text) && text[i] == '.' {
+		i++
+		start = i
+		for ; i < len(text) && text[i]-'0' < 10; i++ {
+			mantissa = mantissa*10 + uint64(text[i]-'0')
+		}
+		decimals = i - start
+		digits += decimals
+	}
+	if digits == 0 {
+		return 0, 0
+	}
+	// Up to 15 digits, both operands are exact and the one division rounds correctly.
+	if digits <= 15 && (i == len(text) || text[i]|0x20 != 'e') {
+		value = float64(int64(mantissa)) / powersOfTen[decimals]
+		if text[0] == '-' {
+			value = -value
+		}
+		return value, i
+	}
+	return scanLong(text, i)
+}
+
+// scanLong finishes Scan for a number whose digits end at end.
+func scanLong[T string | []byte](text T, end int) (float64, int) {
+	if i := end + 1; i < len(text) && text[end]|0x20 == 'e' {
+		if text[i] == '-' || text[i] == '+' {
+			i++
+		}
+		for ; i < len(text) && text[i]-'0' < 10; i++ {
+			end = i + 1
+		}
+	}
+	value, err := strconv.ParseFloat(string(text[:end]), 64)
+	if err != nil {
+		return 0, 0
+	}
+	return value, end
+}
+
+// Parse reads text that is one finite decimal number and nothing else.
+func Parse[T string | []byte](text T) (float64, bool) {
+	value, length := Scan(text)
+	return value, length > 0 && length == len(text)
+}
+
+var (
+	commaGroups = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$`) })
+	pointGroups = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$`) })
+	spaceGroups = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^[-+]?[1-9]\d{0,2}([ '\x{a0}\x{202f}]\d{3})+([.,]\d*)?$`)
+	})
+)
+
+// Typed reads a number that a person typed, with nothing around it to tell
+// their convention: 12.5, 12,5, 1 200 and 1,200.5 are clear, and a point alone
+// is a decimal point. 1,200 could be either of two numbers, and is an error.
+func Typed(text string) (float64, error) {
+	text = strings.TrimSpace(text)
+	if value, ok := Parse(text); ok {
+		return value, nil
+	}
+	plain := text
+	switch {
+	case commaGroups().MatchString(text):
+		plain = strings.ReplaceAll(text, ",", "")
+		if strings.Count(text, ",") == 1 && !strings.Contains(text, ".") {
+			return 0, fmt.Errorf("%q is ambiguous: write %s or %s", text, plain, strings.TrimRight(strings.TrimRight(strings.Replace(text, ",", ".", 1), "0"), "."))
+		}
+	case pointGroups().MatchString(text):
+		plain = strings.ReplaceAll(text, ".", "")
+	case spaceGroups().MatchString(text):
+		plain = strings.NewReplacer(" ", "", "'", "", "\u00a0", "", "\u202f", "").Replace(text)
+	}
+	if value, ok := Parse(strings.Replace(plain, ",", ".", 1)); ok {
+		return value, nil
+	}
+	return 0, fmt.Errorf("%q is not a number", text)
+}
