@@ -1,0 +1,13 @@
+// Command credence turns expert judgment and past projects into probabilities.
+// Run it with --help for the commands.
+package main
+
+import (
+	"os"
+
+	"github.com/credence/credence/internal/cli"
+)
+
+func main() {
+	os.Exit(cli.Main())
+}

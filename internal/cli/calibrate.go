@@ -1,0 +1,3 @@
+package cli
+
+func calibrateCommand() command { return command{} }

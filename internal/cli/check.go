@@ -1,0 +1,3 @@
+package cli
+
+func checkCommand() command { return command{} }

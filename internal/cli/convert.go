@@ -1,0 +1,3 @@
+package cli
+
+func convertCommand() command { return command{} }

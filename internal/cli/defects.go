@@ -1,0 +1,3 @@
+package cli
+
+func defectsCommand() command { return command{} }

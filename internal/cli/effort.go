@@ -1,0 +1,3 @@
+package cli
+
+func effortCommand() command { return command{} }

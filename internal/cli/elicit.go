@@ -1,0 +1,3 @@
+package cli
+
+func elicitCommand() command { return command{} }

@@ -1,0 +1,3 @@
+package cli
+
+func exampleCommand() command { return command{} }

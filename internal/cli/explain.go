@@ -1,0 +1,3 @@
+package cli
+
+func explainCommand() command { return command{} }

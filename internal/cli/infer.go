@@ -1,0 +1,3 @@
+package cli
+
+func inferCommand() command { return command{} }

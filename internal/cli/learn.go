@@ -1,0 +1,3 @@
+package cli
+
+func learnCommand() command { return command{} }

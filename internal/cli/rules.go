@@ -1,0 +1,3 @@
+package cli
+
+func rulesCommand() command { return command{} }

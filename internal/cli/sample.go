@@ -1,0 +1,3 @@
+package cli
+
+func sampleCommand() command { return command{} }

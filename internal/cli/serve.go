@@ -1,0 +1,3 @@
+package cli
+
+func serveCommand() command { return command{} }
