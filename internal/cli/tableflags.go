@@ -1,0 +1,168 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/credence/credence/internal/names"
+	"github.com/credence/credence/internal/number"
+	"github.com/credence/credence/table"
+)
+
+// tableCategory gathers the flags about reading in --help.
+const tableCategory = "Reading tables:"
+
+// recordFlags are the flags of a command that reads records with openRecords.
+func recordFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringSliceFlag{Name: "header", Category: tableCategory, Usage: "call the columns of a file without a header by these `names`, as in a,b,c"},
+		&cli.StringFlag{Name: "sheet", Category: tableCategory, Usage: "read the workbook's sheet of this `name`"},
+		&cli.StringFlag{Name: "decimal", Category: tableCategory, Usage: "take `point` or comma as the decimal mark, where the file leaves it open"},
+	}
+}
+
+// tableFlags are the flags of a command that reads with loadTable.
+func tableFlags() []cli.Flag {
+	return append(recordFlags(),
+		&cli.StringSliceFlag{Name: "missing", Category: tableCategory, Usage: "take this `code`, such as -1, for a missing value (repeatable)"},
+		&cli.StringSliceFlag{Name: "category", Category: tableCategory, Usage: "read these `columns` as labels, not as numbers or dates"},
+		&cli.StringFlag{Name: "dates", Category: tableCategory, Usage: "read dates such as 01/02/03 in this `order`: dmy, mdy or ymd"},
+	)
+}
+
+// columnFlags are the flags behind columnChoice.
+func columnFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringSliceFlag{Name: "ignore", Usage: "leave these `columns` out, as in a,b"},
+		&cli.StringSliceFlag{Name: "keep", Usage: "use these `columns`, even if they would be left out"},
+	}
+}
+
+// defectTableFlags are the flags of a command that reads with loadDefects.
+func defectTableFlags() []cli.Flag {
+	return slices.Concat([]cli.Flag{
+		&cli.StringFlag{Name: "target", Usage: "the `column` that marks defective modules (default: found by its name)"},
+		&cli.StringSliceFlag{Name: "positive", Usage: "the target's `values` that mean defective (default: found by their meaning)"},
+		&cli.StringFlag{Name: "size", Usage: "the `column` of lines of code (default: found by its name)"},
+	}, columnFlags(), tableFlags())
+}
+
+// commaList returns the values of a flag that may be repeated or hold commas.
+func (c *call) commaList(flag string) []string {
+	var items []string
+	for _, value := range c.StringSlice(flag) {
+		for item := range strings.SplitSeq(value, ",") {
+			if item = strings.TrimSpace(item); item != "" {
+				items = append(items, item)
+			}
+		}
+	}
+	return items
+}
+
+// tableOptions reads those of tableFlags and columnFlags that the command has.
+func (c *call) tableOptions(known []string) (table.Options, error) {
+	options := table.Options{
+		Known: known, Header: c.commaList("header"), Sheet: c.String("sheet"), Missing: c.StringSlice("missing"), Stdin: c.stdin,
+		// A faulty cell in an ignored column must not stop the reading.
+		Categories: append(c.commaList("category"), c.commaList("ignore")...),
+	}
+	if mark := c.String("decimal"); mark != "" {
+		i, err := names.Match("decimal mark", mark, []string{"point", "comma", ".", ","})
+		if err != nil {
+			return options, usageError{err}
+		}
+		options.Decimal = ".,"[i%2]
+	}
+	if order := c.String("dates"); order != "" {
+		orders := []string{string(table.DayFirst), string(table.MonthFirst), string(table.YearFirst)}
+		i, err := names.Match("order of dates", order, orders)
+		if err != nil {
+			return options, usageError{err}
+		}
+		options.Dates = table.DateOrder(orders[i])
+	}
+	return options, nil
+}
+
+// openRecords opens a table, or standard input for "-", to be read a record at a
+// time. known is as in table.Options.
+func (c *call) openRecords(known []string, path string) (*table.Reader, error) {
+	options, err := c.tableOptions(known)
+	if err != nil {
+		return nil, err
+	}
+	return table.Open(options, path)
+}
+
+// loadTable reads files, or standard input for "-", as one table. known is as in
+// table.Options: nil, unless every record must count.
+func (c *call) loadTable(known []string, paths ...string) (*table.Table, error) {
+	options, err := c.tableOptions(known)
+	if err != nil {
+		return nil, err
+	}
+	t, err := table.Load(c.Context.Context, options, paths...)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range c.commaList("category") {
+		if _, err := t.Column(name); err != nil {
+			return nil, err
+		}
+	}
+	for _, note := range t.Notes {
+		c.note("%s", note)
+	}
+	return t, nil
+}
+
+func (c *call) columnChoice() table.Choice {
+	return table.Choice{Ignore: c.commaList("ignore"), Keep: c.commaList("keep")}
+}
+
+func (c *call) defectChoice() table.DefectChoice {
+	return table.DefectChoice{Target: c.String("target"), Positive: c.commaList("positive"), Size: c.String("size"), Choice: c.columnChoice()}
+}
+
+// loadDefects reads a table of modules, and notes what was chosen and left out.
+// choice is usually c.defectChoice().
+func (c *call) loadDefects(choice table.DefectChoice, paths ...string) (*table.Defects, error) {
+	t, err := c.loadTable(nil, paths...)
+	if err != nil {
+		return nil, err
+	}
+	d, err := t.Defects(choice)
+	if err != nil {
+		return nil, err
+	}
+	if d.Target != nil {
+		c.note("A module counts as defective where %s is %s.", d.Target.Name, d.Positive)
+	}
+	if d.Unknown > 0 {
+		c.note("Left out %s where %s is missing.", number.Count(d.Unknown, "row"), d.Target.Name)
+	}
+	c.noteLeftOut(d.LeftOut)
+	return d, nil
+}
+
+// noteLeftOut tells which columns are not used, and why.
+func (c *call) noteLeftOut(leftOut []table.Omission) {
+	var reasons []table.Reason
+	columns := map[table.Reason][]string{}
+	for _, o := range leftOut {
+		if columns[o.Reason] == nil {
+			reasons = append(reasons, o.Reason)
+		}
+		columns[o.Reason] = append(columns[o.Reason], o.Column)
+	}
+	for _, reason := range reasons {
+		hint := ""
+		if reason == table.Leak {
+			hint = " --keep uses a column all the same."
+		}
+		c.note("Left out (%s): %s.%s", reason, names.List(columns[reason]), hint)
+	}
+}

@@ -1,0 +1,291 @@
+package table
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/credence/credence/internal/names"
+	"github.com/credence/credence/internal/number"
+)
+
+// sampleRows is how many rows are looked at to find the separator and the header.
+const sampleRows = 60
+
+// separators are tried in this order; the earlier wins a tie, since commas also
+// occur inside numbers and text.
+const separators = "\t;,|"
+
+// topRow is one of the first rows of a file.
+type topRow struct {
+	cells []string
+	// from and to stand before and after the row.
+	from, to scanner
+	// afterGap is set if an empty row precedes it.
+	afterGap bool
+}
+
+// topRows reads up to limit rows that are not empty, or until enough says so.
+func topRows(s scanner, enough func([]string) bool) []topRow {
+	var rows []topRow
+	for gap := false; !s.done() && len(rows) < sampleRows; {
+		from := s
+		cells, err := s.record(nil)
+		if err != nil {
+			break
+		}
+		if usedWidth(cells) == 0 {
+			gap = true
+			continue
+		}
+		rows = append(rows, topRow{cells, from, s, gap})
+		if gap = false; enough != nil && enough(cells) {
+			break
+		}
+	}
+	return rows
+}
+
+// findHeader settles the separator, the names and the start of the records.
+func (l *layout) findHeader(text string, options Options) error {
+	start, candidates := scanner{text: text, line: 1}, separators
+	if l.workbook {
+		candidates = string(sheetSeparator)
+	} else if first := strings.TrimLeft(text, `"`); len(first) > 5 && strings.EqualFold(first[:4], "sep=") {
+		// Excel's way to name the separator.
+		candidates = first[4:5]
+		if _, err := start.record(nil); err != nil {
+			return &Error{l.file, 1, err}
+		}
+	}
+	if len(options.Header) == 0 && l.findKnownHeader(start, candidates, options.Known) {
+		return nil
+	}
+	rows, width := chooseSeparator(start, candidates)
+	if len(rows) == 0 {
+		start.separator = ','
+		for !start.done() {
+			line := start.line
+			if _, err := start.record(nil); err != nil {
+				return &Error{l.file, line, err}
+			}
+		}
+		return errorAt(l.file, 0, "the file has only empty cells")
+	}
+	at, isHeader := locateHeader(rows, width)
+	if len(options.Header) > 0 {
+		return l.nameColumns(options.Header, rows, at, isHeader)
+	}
+	if !isHeader {
+		if len(options.Known) > 0 {
+			return errorAt(l.file, rows[at].from.line, "no header names any of %s; add one, or name the columns with --header a,b,c", names.List(options.Known))
+		}
+		return errorAt(l.file, rows[at].from.line, "this row holds data, and no header is above it; add one, or name the columns with --header a,b,c")
+	}
+	l.useHeader(rows[at], rows[at+1:])
+	return nil
+}
+
+// useHeader takes the names from a row. Columns past its last name count only if
+// the rows below fill them.
+func (l *layout) useHeader(header topRow, below []topRow) {
+	width := usedWidth(header.cells)
+	for _, row := range below {
+		if used := usedWidth(row.cells); used <= len(header.cells) {
+			width = max(width, used)
+		}
+	}
+	l.names, l.body = distinctNames(header.cells[:width]), header.to
+}
+
+// nameColumns uses the user's names. If the file has a header of its own, plainly
+// so, they replace it.
+func (l *layout) nameColumns(given []string, rows []topRow, at int, isHeader bool) error {
+	row := rows[at]
+	if usedWidth(row.cells) > len(given) || len(row.cells) < len(given) {
+		return errorAt(l.file, row.from.line, "--header names %s, but this row has %s",
+			number.Count(len(given), "column"), number.Count(usedWidth(row.cells), "cell"))
+	}
+	l.names, l.body = distinctNames(given), row.from
+	overNumbers := slices.Contains(valueColumns(rows[at+1:], len(given)), true)
+	if isHeader && overNumbers || slices.EqualFunc(given, row.cells[:len(given)], strings.EqualFold) {
+		l.body = row.to
+	}
+	return nil
+}
+
+// findKnownHeader looks for the row that names the most known columns.
+func (l *layout) findKnownHeader(start scanner, candidates string, known []string) bool {
+	if len(known) == 0 {
+		return false
+	}
+	index := newNameIndex(known)
+	count := func(cells []string) (found int) {
+		for _, cell := range cells {
+			if cell != "" && index.find(cell) >= 0 {
+				found++
+			}
+		}
+		return found
+	}
+	// Most files start with nothing but known names, and need no further look.
+	top := start.text[start.pos:min(len(start.text), start.pos+4096)]
+	certain := func(cells []string) bool { return len(cells) > 1 && count(cells) == len(cells) }
+	var best []topRow
+	most := 0
+	for _, separator := range []byte(candidates) {
+		if len(candidates) > 1 && separator != ',' && strings.IndexByte(top, separator) < 0 {
+			continue
+		}
+		start.separator = separator
+		rows := topRows(start, certain)
+		for i, row := range rows {
+			// A title may be a known name too, but is narrower than the header.
+			if found := count(row.cells); found > most || found == most && found > 0 && isTitleOf(best[0], row) {
+				best, most = rows[i:], found
+			}
+		}
+	}
+	if best == nil {
+		return false
+	}
+	l.useHeader(best[0], best[1:])
+	if len(best[0].cells) == 1 && !l.workbook && hasDecimalCommas(best[1:]) {
+		l.body.separator = ';'
+	}
+	return true
+}
+
+func isTitleOf(title, header topRow) bool {
+	return usedWidth(title.cells) == 1 && usedWidth(header.cells) > 1
+}
+
+// hasDecimalCommas reports whether rows that were split at commas are a single
+// column of numbers such as 12,5.
+func hasDecimalCommas(rows []topRow) bool {
+	split := false
+	for _, row := range rows {
+		if _, ok := number.Parse(strings.Join(row.cells, ".")); row.from.separator != ',' || !ok && len(row.cells) > 1 {
+			return false
+		}
+		split = split || len(row.cells) == 2
+	}
+	return split
+}
+
+// chooseSeparator returns the first rows, as split by the separator that gives
+// the most of them one width, and that width.
+func chooseSeparator(start scanner, candidates string) (rows []topRow, width int) {
+	most := -1
+	for _, separator := range []byte(candidates) {
+		start.separator = separator
+		split := topRows(start, nil)
+		tally, commonest := map[int]int{}, 1
+		for _, row := range split {
+			if w := len(row.cells); w > 1 {
+				if tally[w]++; tally[w] >= tally[commonest] {
+					commonest = w
+				}
+			}
+		}
+		if agree := tally[commonest]; agree > most || agree == 0 && most == 0 && separator == ',' {
+			rows, width, most = split, commonest, agree
+		}
+	}
+	if len(rows) > 1 && len(rows[0].cells) == 1 && hasDecimalCommas(rows[1:]) {
+		start.separator = ';'
+		return topRows(start, nil), 1
+	}
+	return rows, width
+}
+
+// valueColumns marks the columns that mostly hold numbers or dates.
+func valueColumns(rows []topRow, width int) []bool {
+	marks := make([]bool, width)
+	for c := range marks {
+		lead := 0
+		for _, row := range rows {
+			if c >= len(row.cells) || isMissing(row.cells[c]) {
+				continue
+			}
+			if lead--; looksLikeValue(row.cells[c]) {
+				lead += 2
+			}
+		}
+		marks[c] = lead > 0
+	}
+	return marks
+}
+
+func looksLikeValue(cell string) bool {
+	if _, ok := readNumeral(cell); ok {
+		return true
+	}
+	_, ok := splitDate(cell)
+	return ok
+}
+
+// locateHeader returns the header among the first rows or, if data comes first,
+// the first row of data.
+func locateHeader(rows []topRow, width int) (at int, isHeader bool) {
+	lower := rows[len(rows)/2:]
+	holdsValues := valueColumns(lower, width)
+	// A header should name each column that the rows below it use.
+	used := make([]bool, width)
+	for _, row := range lower {
+		for c, cell := range row.cells[:min(width, len(row.cells))] {
+			used[c] = used[c] || cell != ""
+		}
+	}
+	best, mostNamed := -1, 0
+	for i, row := range rows {
+		named, unnamed, words, values := map[string]bool{}, 0, 0, 0
+		for c, inUse := range used {
+			switch {
+			case c >= len(row.cells) || row.cells[c] == "":
+				// The index column that pandas and R write has no name.
+				if inUse && c > 0 {
+					unnamed++
+				}
+				continue
+			case holdsValues[c] && looksLikeValue(row.cells[c]):
+				values++
+			case holdsValues[c] && !isMissing(row.cells[c]):
+				words++
+			}
+			named[row.cells[c]] = true
+		}
+		isData := values > 0 && (words == 0 || values > 3*words)
+		if isData && isPreamble(rows, i) {
+			continue
+		}
+		if isData && best < 0 && 2*unnamed < width {
+			return i, false
+		}
+		if isData && best >= 0 && 2*unnamed < width {
+			break
+		}
+		if isData || width > 1 && usedWidth(row.cells) == 1 && unnamed > 0 {
+			continue
+		}
+		if unnamed == 0 && 2*len(named) > usedWidth(row.cells) && !isPreamble(rows, i) {
+			return i, true
+		}
+		if len(named) > mostNamed && (best < 0 || words > 0 || 2*mostNamed <= width) {
+			best, mostNamed = i, len(named)
+		}
+	}
+	return max(best, 0), true
+}
+
+// isPreamble reports whether a row is a line such as "Exported,2024-03-01": one
+// of a few rows of at most two cells, above a gap that a row of words follows.
+func isPreamble(rows []topRow, at int) bool {
+	const most = 12
+	for i := 1; i < min(len(rows)-1, most) && usedWidth(rows[i-1].cells) <= 2; i++ {
+		if i > at && rows[i].afterGap {
+			return !slices.ContainsFunc(rows[i].cells, looksLikeValue) && slices.ContainsFunc(rows[i+1].cells, looksLikeValue) &&
+				!slices.ContainsFunc(rows[i].cells[:usedWidth(rows[i].cells)], isMissing)
+		}
+	}
+	return false
+}

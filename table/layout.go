@@ -1,0 +1,139 @@
+package table
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/credence/credence/internal/number"
+)
+
+var errTooWide = fmt.Errorf("there are more than the limit of %d columns", MaxColumns)
+
+// layout is what the top of a file says about the records below it.
+type layout struct {
+	file  string
+	names []string
+	// declared describes each column of an ARFF file; it is nil for other formats.
+	declared []attribute
+	// body stands at the first record.
+	body scanner
+	// sample holds the first few records.
+	sample [][]string
+	// everyRecord makes a record of empty cells count.
+	everyRecord bool
+	workbook    bool
+}
+
+// readLayout reads the top of a file's text. With workbook, the text is a sheet
+// as sheetText writes it.
+func readLayout(file, text string, workbook bool, options Options) (*layout, error) {
+	l := &layout{file: file, everyRecord: len(options.Known) > 0, workbook: workbook}
+	if err := checkText(text); err != nil {
+		return nil, &Error{File: file, Err: err}
+	}
+	if !workbook && isARFF(text) {
+		return l, l.readARFFHeader(text)
+	}
+	return l, l.findHeader(text, options)
+}
+
+// checkText refuses what is plainly not a table, with a better message than its
+// cells would earn.
+func checkText(text string) error {
+	top := strings.TrimSpace(text[:min(len(text), 1024)])
+	switch {
+	case top == "" && strings.TrimSpace(text) == "":
+		return fmt.Errorf("the file is empty")
+	case strings.Count(top, "\x00") > len(top)/4:
+		return fmt.Errorf("this is not text in UTF-8, Windows-1252, or UTF-16 with a byte order mark; save it as CSV in UTF-8")
+	case strings.HasPrefix(top, "version https://git-lfs"):
+		return fmt.Errorf("this is a Git LFS pointer, not the table itself; fetch it with git lfs pull")
+	case strings.HasPrefix(top, "{") || strings.HasPrefix(top, "[{") || strings.HasPrefix(top, "[\n"):
+		return fmt.Errorf("this is JSON; a table is CSV, TSV, ARFF or xlsx")
+	case strings.HasPrefix(top, "<?xml") || strings.HasPrefix(top, "<!") || strings.HasPrefix(top, "<html"):
+		return fmt.Errorf("this is HTML or XML; a table is CSV, TSV, ARFF or xlsx")
+	}
+	return nil
+}
+
+// next reads the next record of s into cells, one for each column, and returns
+// the line that it starts on. At the end of the text, the line is 0.
+func (l *layout) next(s *scanner, cells []string) (_ []string, line int, err error) {
+	for !s.done() {
+		line = s.line
+		if l.declared != nil {
+			cells, err = l.arffRecord(s, cells[:0])
+		} else {
+			cells, err = s.record(cells[:0])
+		}
+		if err != nil {
+			return nil, 0, &Error{l.file, line, err}
+		}
+		width := len(l.names)
+		if filled := usedWidth(cells); filled == 0 {
+			if !l.countsAsRecord(cells, s) {
+				continue
+			}
+			cells = append(cells[:0], make([]string, width)...)
+		} else if filled > width || len(cells) < width && !l.workbook {
+			return nil, 0, l.widthError(line, cells)
+		}
+		for len(cells) < width {
+			cells = append(cells, "")
+		}
+		return cells[:width], line, nil
+	}
+	return cells, 0, nil
+}
+
+// countsAsRecord decides on a line without values. A blank line is how a
+// spreadsheet saves an empty row of a single column, unless nothing follows it.
+func (l *layout) countsAsRecord(cells []string, s *scanner) bool {
+	if !l.everyRecord || len(cells) > 0 {
+		return l.everyRecord
+	}
+	return len(l.names) == 1 && l.declared == nil && s.pos < s.filledEnd()
+}
+
+// filledEnd is where the blank lines at the end of the text begin.
+func (s *scanner) filledEnd() int {
+	if s.filled == 0 {
+		s.filled = len(strings.TrimRight(s.text, " \t\r\n")) + 1
+	}
+	return s.filled - 1
+}
+
+func (l *layout) widthError(line int, cells []string) error {
+	found, hint := len(cells), ""
+	if found > len(l.names) {
+		found = usedWidth(cells)
+		hint = fmt.Sprintf("; a cell that holds %q needs quotation marks around it", l.body.separator)
+	}
+	if l.workbook {
+		hint = ""
+	}
+	return errorAt(l.file, line, "the row that starts with %s has %s, but the table has %s%s",
+		quoted(cells[0]), number.Count(found, "cell"), number.Count(len(l.names), "column"), hint)
+}
+
+// usedWidth is the number of cells up to the last that is not empty.
+func usedWidth(cells []string) int {
+	width := len(cells)
+	for width > 0 && cells[width-1] == "" {
+		width--
+	}
+	return width
+}
+
+// takeSample keeps the first records, as far as they can be read.
+func (l *layout) takeSample() {
+	s := l.body
+	for len(l.sample) < sampleRows {
+		cells, line, _ := l.next(&s, nil)
+		if line == 0 {
+			return
+		}
+		l.sample = append(l.sample, slices.Clip(cells))
+	}
+}

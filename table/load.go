@@ -1,0 +1,86 @@
+package table
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+	"unsafe"
+
+	"github.com/credence/credence/internal/textio"
+)
+
+// stdinName stands for standard input in messages.
+const stdinName = "standard input"
+
+// Load reads the files at paths, which must have the same columns, as one table.
+// The format is told from the content. The path "-" is Options.Stdin.
+func Load(ctx context.Context, options Options, paths ...string) (*Table, error) {
+	if len(paths) == 0 {
+		return nil, errors.New("no table is given")
+	}
+	tables := make([]*Table, len(paths))
+	for i, path := range paths {
+		var err error
+		if tables[i], err = loadOne(ctx, options, path); err != nil {
+			return nil, err
+		}
+	}
+	return join(tables)
+}
+
+func loadOne(ctx context.Context, options Options, path string) (*Table, error) {
+	if path == "-" && options.Stdin != nil {
+		return Read(ctx, options, stdinName, options.Stdin)
+	}
+	data, err := textio.ReadFile(path, MaxBytes)
+	if err != nil {
+		return nil, err
+	}
+	return parse(ctx, options, path, data)
+}
+
+// Read is Load for one stream; name stands for it in messages.
+func Read(ctx context.Context, options Options, name string, r io.Reader) (*Table, error) {
+	data, err := textio.ReadAll(r, 0, MaxBytes)
+	if err != nil {
+		return nil, &Error{File: name, Err: err}
+	}
+	return parse(ctx, options, name, data)
+}
+
+// parse takes over data, which must not change afterwards.
+func parse(ctx context.Context, options Options, name string, data []byte) (*Table, error) {
+	workbook := isWorkbook(data)
+	text, err := fileText(data, workbook, options)
+	if err != nil {
+		return nil, &Error{File: name, Err: err}
+	}
+	l, err := readLayout(name, text, workbook, options)
+	if err != nil {
+		return nil, err
+	}
+	g, err := readGrid(ctx, l, options)
+	if err != nil {
+		return nil, err
+	}
+	if len(g.places) == 0 && !l.everyRecord {
+		return nil, errorAt(name, 0, "there are no rows below the header")
+	}
+	t, err := typeColumns(ctx, l, g, options)
+	if err != nil {
+		return nil, err
+	}
+	t.Columns = slices.DeleteFunc(t.Columns, func(c *Column) bool { return strings.HasPrefix(c.Name, unnamed) && c.Empty() })
+	return t, nil
+}
+
+func fileText(data []byte, workbook bool, options Options) (string, error) {
+	if workbook {
+		return sheetText(data, options)
+	}
+	data, err := textio.Decode(data)
+	// Copying a large file would take as long as parsing it.
+	return unsafe.String(unsafe.SliceData(data), len(data)), err
+}

@@ -1,0 +1,71 @@
+package table
+
+import (
+	"fmt"
+	"io"
+)
+
+// Limits on what is read. Larger input is refused.
+const (
+	// MaxBytes bounds the unpacked size of a file that is loaded whole.
+	MaxBytes = 2000 << 20
+	// MaxRecordBytes bounds one record of a Reader, and the text above the first.
+	MaxRecordBytes = 16 << 20
+	// MaxColumns bounds the columns of a table.
+	MaxColumns = 100_000
+	// MaxCells bounds the lines of a loaded file times its columns.
+	MaxCells = 250_000_000
+)
+
+// Options say what a file cannot say for itself. The zero value suits most files.
+type Options struct {
+	// Known lists columns that are expected, of which a file may have any. The
+	// header is the row that names the most of them, every record after it
+	// counts, even one of empty cells, and a faulty cell matters only once its
+	// column is asked for with Table.Need.
+	Known []string
+	// Header names the columns of a file that has no header.
+	Header []string
+	// Sheet chooses a workbook's sheet by name.
+	Sheet string
+	// Missing lists further codes for a missing value, such as -1.
+	Missing []string
+	// Categories lists columns whose cells are labels, even if they look like
+	// numbers or dates. Names that match no column are passed over.
+	Categories []string
+	// Decimal is the decimal mark, '.' or ','; 0 leaves it to the file.
+	Decimal byte
+	// Dates is the order of day, month and year, where the file does not show it.
+	Dates DateOrder
+	// Stdin is read for the path "-".
+	Stdin io.Reader
+}
+
+// Error is a fault at one place in a file.
+type Error struct {
+	File string
+	// Line counts from 1; it is 0 for a fault of the whole file.
+	Line int
+	Err  error
+}
+
+func (e *Error) Error() string {
+	if e.Line == 0 {
+		return fmt.Sprintf("%s: %v", e.File, e.Err)
+	}
+	return fmt.Sprintf("%s:%d: %v", e.File, e.Line, e.Err)
+}
+
+func (e *Error) Unwrap() error { return e.Err }
+
+func errorAt(file string, line int, format string, args ...any) error {
+	return &Error{file, line, fmt.Errorf(format, args...)}
+}
+
+// quoted shows a cell in a message, cut short if it is long.
+func quoted(cell string) string {
+	if runes := []rune(cell[:min(len(cell), 200)]); len(runes) > 40 {
+		cell = string(runes[:40]) + "..."
+	}
+	return fmt.Sprintf("%q", cell)
+}
