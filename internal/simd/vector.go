@@ -1,18 +1,68 @@
-// Package simd holds the hot loops over slices of numbers.
+// Package simd holds the hot loops over slices of numbers. Each has a version in
+// AVX2 assembly and a plain Go twin, which runs on other processors and under
+// the purego build tag. The two agree to rounding.
+//
+// The exported functions check lengths, and panic if a slice is too short.
 package simd
 
 // Dot returns the sum of x[i]*y[i]. y is at least as long as x.
 func Dot(x, y []float64) float64 {
-	sum := 0.0
-	for i, v := range x {
-		sum += v * y[i]
+	return dot(x, y[:len(x):len(y)])
+}
+
+func dotGo(x, y []float64) float64 {
+	var even, odd float64
+	i := 0
+	for ; i+1 < len(x); i += 2 {
+		even += x[i] * y[i]
+		odd += x[i+1] * y[i+1]
 	}
-	return sum
+	if i < len(x) {
+		even += x[i] * y[i]
+	}
+	return even + odd
 }
 
 // AddScaled adds a*x[i] to each y[i]. x is at least as long as y.
 func AddScaled(y []float64, a float64, x []float64) {
-	for i := range y {
-		y[i] += a * x[i]
+	addScaled(y, a, x[:len(y):len(x)])
+}
+
+func addScaledGo(y []float64, a float64, x []float64) {
+	for i, v := range x[:len(y)] {
+		y[i] += a * v
+	}
+}
+
+// Standardise sets out[i] to (x[i] - centre) * scale. out may be x.
+func Standardise(out, x []float64, centre, scale float64) {
+	standardise(out, x[:len(out):len(x)], centre, scale)
+}
+
+func standardiseGo(out, x []float64, centre, scale float64) {
+	for i, v := range x[:len(out)] {
+		out[i] = (v - centre) * scale
+	}
+}
+
+// Multiply sets out[i] to x[i]*y[i]. out may be x or y.
+func Multiply(out, x, y []float64) {
+	multiply(out, x[:len(out):len(x)], y[:len(out):len(y)])
+}
+
+func multiplyGo(out, x, y []float64) {
+	for i := range out {
+		out[i] = x[i] * y[i]
+	}
+}
+
+// TanhSlope multiplies each y[i] by 1 - t[i]², the slope of tanh where its value is t[i].
+func TanhSlope(y, t []float64) {
+	tanhSlope(y, t[:len(y):len(t)])
+}
+
+func tanhSlopeGo(y, t []float64) {
+	for i, v := range t[:len(y)] {
+		y[i] *= 1 - v*v
 	}
 }
