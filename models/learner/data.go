@@ -13,8 +13,8 @@ const (
 	MaxMagnitude = 1e30
 	// MaxInputs is the greatest number of columns that a model takes.
 	MaxInputs = 50_000
-	// maxParameter bounds a model's numbers, so that no prediction overflows.
-	maxParameter = 1e100
+	// MaxParameter bounds a model's numbers, so that no prediction overflows.
+	MaxParameter = 1e100
 )
 
 // Matrix is a table of numbers, stored by column. Every column has Rows values.
@@ -138,7 +138,7 @@ func CheckParameters(name string, count int, values ...float64) error {
 		return fmt.Errorf("%s: %d numbers where %d are needed", name, len(values), count)
 	}
 	for _, v := range values {
-		if !(math.Abs(v) <= maxParameter) {
+		if !(math.Abs(v) <= MaxParameter) {
 			return errors.New(name + ": a number is out of range")
 		}
 	}

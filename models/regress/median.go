@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/credence/credence/models/internal/linalg"
 	"github.com/credence/credence/models/learner"
 )
 
@@ -15,17 +16,11 @@ func Median() *learner.Kind {
 		Name:    "median",
 		Summary: "the median of past values, whatever the inputs",
 		Train: func(_ context.Context, data learner.Data, _ learner.Settings, _ *rand.Rand) (learner.Model, error) {
-			value := median(slices.Clone(data.Y))
+			value := linalg.Quantile(slices.Clone(data.Y), 0.5)
 			return &constant{&value}, nil
 		},
 		Empty: func() learner.Model { return new(constant) },
 	}
-}
-
-// median reorders values, of which there is at least one.
-func median(values []float64) float64 {
-	slices.Sort(values)
-	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
 }
 
 type constant struct {

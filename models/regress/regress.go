@@ -5,5 +5,5 @@ import "github.com/credence/credence/models/learner"
 
 // Kinds lists the learners, the simplest first.
 func Kinds() []*learner.Kind {
-	return []*learner.Kind{Median(), Ridge()}
+	return []*learner.Kind{Median(), Linear(), Ridge(), Lasso(), SVR(), MLP(), MLPP(), Tree(), Bagging(), Forest(), Extra(), Boosting()}
 }

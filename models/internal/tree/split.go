@@ -1,0 +1,191 @@
+package tree
+
+import (
+	"math"
+	"math/bits"
+)
+
+// sample is a row as one tree sees it.
+type sample struct {
+	sum    float64 // the target times the weight
+	row    uint32
+	weight uint32 // how often the row was drawn
+}
+
+// tally totals some samples.
+type tally struct {
+	sum float64
+	// counts holds the number of rows in its high half and their weight in its
+	// low half, so that one addition serves both.
+	counts uint64
+}
+
+const oneRow = 1 << 32
+
+func (t *tally) add(s sample) {
+	t.sum += s.sum
+	t.counts += oneRow | uint64(s.weight)
+}
+
+func (t tally) rows() int           { return int(t.counts >> 32) }
+func (t tally) weight() float64     { return float64(uint32(t.counts)) }
+func (t tally) minus(u tally) tally { return tally{t.sum - u.sum, t.counts - u.counts} }
+
+// histogram totals a node's samples by bin.
+type histogram [maxBins]tally
+
+func (h *histogram) fill(bins []uint8, samples []sample) {
+	for _, s := range samples {
+		h[bins[s.row]].add(s)
+	}
+}
+
+// split sends the rows up to a bin of a column to the left.
+type split struct {
+	column    int
+	bin       uint8
+	threshold float64
+	left      tally
+	// gain is the fall in squared error times the node's weight; it is negative
+	// until a split is found.
+	gain float64
+}
+
+// search looks for the best split of one node.
+type search struct {
+	total   tally
+	minLeaf int
+	best    split
+}
+
+// offer considers the split whose left side has these totals, and reports
+// whether it is now the best. The caller then says where it lies.
+func (s *search) offer(left tally) bool {
+	if left.rows() < s.minLeaf || s.total.rows()-left.rows() < s.minLeaf {
+		return false
+	}
+	all, part := s.total.weight(), left.weight()
+	lead, sizes := left.sum*all-s.total.sum*part, part*(all-part)
+	if lead*lead <= s.best.gain*sizes {
+		return false
+	}
+	s.best.gain, s.best.left = lead*lead/sizes, left
+	return true
+}
+
+// cutBetween places the best split halfway between two bins that hold samples.
+func (s *search) cutBetween(j int, c *column, below, above int) {
+	threshold := c.high[below]/2 + c.low[above]/2
+	if threshold >= c.low[above] {
+		threshold = c.high[below]
+	}
+	s.best.column, s.best.bin, s.best.threshold = j, uint8(below), max(threshold, c.high[below])
+}
+
+// scan offers every cut of a full histogram.
+func (s *search) scan(j int, c *column, h *histogram) {
+	var left tally
+	below := 0
+	for b, t := range h[:len(c.low)] {
+		if t.counts == 0 {
+			continue
+		}
+		if s.offer(left) {
+			s.cutBetween(j, c, below, b)
+		}
+		left, below = tally{left.sum + t.sum, left.counts + t.counts}, b
+	}
+}
+
+// tryColumn offers every cut of a column. h is empty before and after.
+func (s *search) tryColumn(j int, c *column, samples []sample, h *histogram) {
+	switch bins := len(c.low); {
+	case bins == 1:
+	case bins == 2:
+		if s.offer(tallyUpTo(0, c.bins, samples)) {
+			s.cutBetween(j, c, 0, 1)
+		}
+	case len(samples) >= 2*bins:
+		h.fill(c.bins, samples)
+		s.scan(j, c, h)
+		clear(h[:bins])
+	default:
+		s.tryFewRows(j, c, samples, h)
+	}
+}
+
+// tryFewRows is tryColumn for a node that leaves many bins empty: a set of bits
+// leads it to the others.
+func (s *search) tryFewRows(j int, c *column, samples []sample, h *histogram) {
+	var used [maxBins / 64]uint64
+	bins := c.bins
+	for _, sample := range samples {
+		b := bins[sample.row]
+		h[b].add(sample)
+		used[b>>6] |= 1 << (b & 63)
+	}
+	var left tally
+	below := 0
+	for w, word := range used {
+		for ; word != 0; word &= word - 1 {
+			b := uint8(w<<6 | bits.TrailingZeros64(word))
+			if s.offer(left) {
+				s.cutBetween(j, c, below, int(b))
+			}
+			left, below = tally{left.sum + h[b].sum, left.counts + h[b].counts}, int(b)
+			h[b] = tally{}
+		}
+	}
+}
+
+// tryRandomCut offers the one cut that lies the given share of the way from the
+// node's least value to its greatest.
+func (s *search) tryRandomCut(j int, c *column, samples []sample, share float64) {
+	first, last := 0, len(c.low)-1
+	if last > 1 {
+		first, last = last, first
+		bins := c.bins
+		for _, sample := range samples {
+			b := int(bins[sample.row])
+			first, last = min(first, b), max(last, b)
+		}
+	}
+	if first == last {
+		return
+	}
+	threshold := c.high[first] + share*(c.low[last]-c.high[first])
+	bin := first
+	for n := last - first; n > 1; n -= n / 2 {
+		bin += n / 2 & -int(oneIf(c.low[bin+n/2] <= threshold))
+	}
+	if s.offer(tallyUpTo(uint8(bin), c.bins, samples)) {
+		// The rows of one bin stay together.
+		if threshold < c.high[bin] || threshold >= c.low[bin+1] {
+			threshold = c.high[bin]
+		}
+		s.best.column, s.best.bin, s.best.threshold = j, uint8(bin), threshold
+	}
+}
+
+// tallyUpTo totals the samples in the bins up to last.
+func tallyUpTo(last uint8, bins []uint8, samples []sample) tally {
+	var t tally
+	for _, s := range samples {
+		mask := -uint64(oneIf(bins[s.row] <= last))
+		t.sum += math.Float64frombits(math.Float64bits(s.sum) & mask)
+		t.counts += (oneRow | uint64(s.weight)) & mask
+	}
+	return t
+}
+
+// partition moves the samples in the bins up to last to the front, keeping the
+// order on each side so that reads of a column run forwards.
+func partition(last uint8, bins []uint8, samples, spare []sample) {
+	left, right := 0, 0
+	for _, s := range samples {
+		samples[left], spare[right] = s, s
+		goesLeft := int(oneIf(bins[s.row] <= last))
+		left, right = left+goesLeft, right+1-goesLeft
+	}
+	copy(samples[left:], spare[:right])
+}

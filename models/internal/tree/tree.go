@@ -1,0 +1,148 @@
+package tree
+
+import (
+	"encoding/base64"
+	"encoding/binary"
+	"errors"
+	"math"
+
+	"github.com/credence/credence/models/internal/linalg"
+	"github.com/credence/credence/models/learner"
+)
+
+// leaf stands for the column of a node that does not split.
+const leaf = -1
+
+// node is a leaf with its value, or a split: a row whose value in the column is
+// at most the node's goes on to the next node, and any other to right.
+type node struct {
+	value  float64
+	column int32
+	right  int32
+}
+
+// Tree lists each node before its left subtree, and that before its right one.
+//
+// In JSON it is one base64 string. Each node is a varint, twice its column
+// counted from 1 (0 for a leaf) plus 1 if its value needs 64 bits, followed by
+// the value as a little-endian float32 or float64.
+type Tree []node
+
+// MarshalText implements encoding.TextMarshaler.
+func (t Tree) MarshalText() ([]byte, error) {
+	raw := make([]byte, 0, 9*len(t))
+	for _, n := range t {
+		if tag, short := uint64(n.column+1)*2, float32(n.value); float64(short) == n.value {
+			raw = binary.LittleEndian.AppendUint32(binary.AppendUvarint(raw, tag), math.Float32bits(short))
+		} else {
+			raw = binary.LittleEndian.AppendUint64(binary.AppendUvarint(raw, tag+1), math.Float64bits(n.value))
+		}
+	}
+	return base64.StdEncoding.AppendEncode(nil, raw), nil
+}
+
+var errGarbled = errors.New("a tree is garbled")
+
+// UnmarshalText implements encoding.TextUnmarshaler. The links follow from the
+// order of the nodes, so no text can make a cycle.
+func (t *Tree) UnmarshalText(text []byte) error {
+	raw, err := base64.StdEncoding.AppendDecode(nil, text)
+	if err != nil || len(raw) > math.MaxInt32 {
+		return errGarbled
+	}
+	nodes := make(Tree, 0, len(raw)/6)
+	var open []int // the splits whose right subtree has not begun
+	for {
+		tag, length := binary.Uvarint(raw)
+		size := 4 << (tag & 1)
+		if length <= 0 || tag/2 > learner.MaxInputs || len(raw) < length+size {
+			return errGarbled
+		}
+		n := node{value: float64(math.Float32frombits(binary.LittleEndian.Uint32(raw[length:]))), column: int32(tag/2) - 1}
+		if size == 8 {
+			n.value = math.Float64frombits(binary.LittleEndian.Uint64(raw[length:]))
+		}
+		nodes, raw = append(nodes, n), raw[length+size:]
+		switch last := len(open) - 1; {
+		case n.column != leaf:
+			open = append(open, len(nodes)-1)
+		case last >= 0:
+			nodes[open[last]].right, open = int32(len(nodes)), open[:last]
+		case len(raw) > 0:
+			return errGarbled
+		default:
+			*t = nodes
+			return nil
+		}
+	}
+}
+
+func (t Tree) validate(inputs int) error {
+	if len(t) == 0 {
+		return errors.New("a tree is empty")
+	}
+	for _, n := range t {
+		if int(n.column) >= inputs || !(math.Abs(n.value) <= learner.MaxParameter) {
+			return errors.New("a tree's node is out of range")
+		}
+	}
+	return nil
+}
+
+// addTo adds the tree's value for each row of x to out. All rows descend a level
+// together, so that their reads overlap and no branch depends on the data.
+func (t Tree) addTo(out []float64, x linalg.Tile) {
+	type walker struct{ row, at int32 }
+	var walkers [linalg.TileRows]walker
+	var reached [linalg.TileRows]int32
+	walking := 0
+	if t[0].column != leaf {
+		walking = len(out)
+	}
+	for i := range walking {
+		walkers[i].row = int32(i)
+	}
+	for walking > 0 {
+		still := 0
+		for _, w := range walkers[:walking] {
+			n := t[w.at]
+			w.at++
+			w.at += (n.right - w.at) & -int32(oneIf(x.Cells[int(n.column)*x.Rows+int(w.row)] > n.value))
+			reached[w.row], walkers[still] = w.at, w
+			still += int(oneIf(t[w.at].column != leaf))
+		}
+		walking = still
+	}
+	for i := range out {
+		out[i] += t[reached[i]].value
+	}
+}
+
+// Sum is the function Base + the sum of the trees' values.
+type Sum struct {
+	Base  float64 `json:"base,omitempty"`
+	Trees []Tree  `json:"trees"`
+}
+
+// Predict returns the function's value on each row.
+func (s *Sum) Predict(x learner.Matrix) []float64 {
+	return linalg.Map(x, 0, func(tile linalg.Tile, out []float64) {
+		linalg.Fill(out, s.Base)
+		for _, t := range s.Trees {
+			t.addTo(out, tile)
+		}
+	})
+}
+
+// Validate implements learner.Model.
+func (s *Sum) Validate(inputs int) error {
+	if len(s.Trees) == 0 {
+		return errors.New("it has no trees")
+	}
+	for _, t := range s.Trees {
+		if err := t.validate(inputs); err != nil {
+			return err
+		}
+	}
+	return learner.CheckParameters("base", 1, s.Base)
+}
