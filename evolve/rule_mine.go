@@ -1,0 +1,287 @@
+package evolve
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/credence/credence/internal/number"
+	"github.com/credence/credence/table"
+)
+
+// SampleRows is the most modules that the search for a rule sees. From a larger
+// table it takes a sample, then sets each threshold on all modules.
+const SampleRows = 20_000
+
+// Limits on RuleSettings.
+const (
+	MaxRules      = 200
+	MaxConditions = 20
+	MaxFolds      = 100
+	maxPopulation = 2000
+	maxGeneration = 100_000
+)
+
+// RuleSettings steer Mine. A field that is 0 takes its default.
+type RuleSettings struct {
+	// Count is the most rules to find (5).
+	Count int
+	// MaxConditions is the most bounds and labels in a rule (3).
+	MaxConditions int
+	// Fitness is the measure to maximise (WRAcc).
+	Fitness Fitness
+	// MinSupport is the fewest defective modules that a rule must cover: by default
+	// 5% of them and at least 5, or half of fewer than 10, but never 1.
+	MinSupport int
+	// Decay, below 1, multiplies the weight of a defective module whenever a rule covers it (0.5).
+	Decay float64
+	// Population (40) and Generations (30) size the evolution of each rule.
+	Population, Generations int
+	// Front asks for every undominated rule instead, whatever Count, Fitness and Decay say.
+	Front bool
+	// Folds is the number of held-out folds to try the mining on; by default none.
+	Folds int
+	// Progress, if set, is called from any goroutine as the steps are done.
+	Progress func(done, total int)
+}
+
+// Check reports a setting that is out of range.
+func (s RuleSettings) Check() error {
+	for _, setting := range []struct {
+		name               string
+		value, least, most int
+	}{
+		{"the number of rules", s.Count, 1, MaxRules},
+		{"the number of conditions", s.MaxConditions, 1, MaxConditions},
+		{"the number of folds", s.Folds, 2, MaxFolds},
+		{"the least support", s.MinSupport, 1, table.MaxCells},
+		{"the population", s.Population, 2 * ruleElite, maxPopulation},
+		{"the number of generations", s.Generations, 1, maxGeneration},
+	} {
+		if setting.value != 0 && (setting.value < setting.least || setting.value > setting.most) {
+			return fmt.Errorf("%s must be from %d to %d, not %d", setting.name, setting.least, setting.most, setting.value)
+		}
+	}
+	if !(s.Decay >= 0 && s.Decay < 1) {
+		return fmt.Errorf("the decay must be above 0 and below 1, not %v", s.Decay)
+	}
+	_, err := newObjective(cmp.Or(s.Fitness, WRAcc), 1, 1)
+	return err
+}
+
+func (s RuleSettings) withDefaults(defective int) RuleSettings {
+	s.Count, s.MaxConditions, s.Fitness, s.Decay = cmp.Or(s.Count, 5), cmp.Or(s.MaxConditions, 3), cmp.Or(s.Fitness, WRAcc), cmp.Or(s.Decay, 0.5)
+	s.Population, s.Generations = cmp.Or(s.Population, 40), cmp.Or(s.Generations, 30)
+	s.MinSupport = cmp.Or(s.MinSupport, max(2, min(5, defective/2), (defective+19)/20))
+	if s.Front {
+		s.Count = frontPrices
+	}
+	return s
+}
+
+// Mining is what Mine or Assess found.
+type Mining struct {
+	// Target and Positive say what counts as defective, as in table.Defects.
+	Target    string  `json:"target"`
+	Positive  string  `json:"positive"`
+	Modules   int     `json:"modules"`
+	Defective int     `json:"defective"`
+	BaseRate  float64 `json:"base_rate"`
+	// Fitness and MinSupport are those of the search; Assess leaves them empty.
+	Fitness    Fitness `json:"fitness,omitempty"`
+	MinSupport int     `json:"min_support,omitempty"`
+	Front      bool    `json:"front,omitempty"`
+	// Rules stand in the order found; a front runs from the narrowest to the widest.
+	Rules []Rule `json:"rules"`
+	// Together has the figures of the modules that meet any rule.
+	Together Figures `json:"together"`
+	// SizeColumn names the column behind the rules' Code, and SizeRule is the best
+	// rule of one bound on it, if there is one.
+	SizeColumn string `json:"size_column,omitempty"`
+	SizeRule   *Rule  `json:"size_rule,omitempty"`
+	// Validation is nil unless the mining was tried on folds.
+	Validation *Validation      `json:"validation,omitempty"`
+	LeftOut    []table.Omission `json:"left_out,omitempty"`
+}
+
+// Mine finds rules that mark the defective modules. Of d it needs Inputs, which are
+// number and category columns of distinct names, and Defective; the rest only adds
+// to the result. It may find fewer rules than were asked for, or none.
+//
+// For up to SampleRows modules and 64 metrics, the first rule is at least as fit
+// as any rule of two bounds. Time grows with the rules, the modules and, up to 64,
+// the square of the metrics.
+func Mine(ctx context.Context, d *table.Defects, settings RuleSettings, random *rand.Rand) (*Mining, error) {
+	if err := settings.Check(); err != nil {
+		return nil, err
+	}
+	a, err := newAssessor(d)
+	if err != nil {
+		return nil, err
+	}
+	given := settings
+	settings = settings.withDefaults(len(a.defective))
+	if len(a.defective) < settings.MinSupport {
+		return nil, fmt.Errorf("a rule must cover at least %d defective modules, and the table has %d", settings.MinSupport, len(a.defective))
+	}
+	var done atomic.Int64
+	m := &miner{inputs: d.Inputs, defective: a.defective, clean: a.clean, settings: settings, random: random, tuneOnAll: true, step: func() {
+		if settings.Progress != nil {
+			settings.Progress(int(done.Add(1)), settings.Count*(1+settings.Folds))
+		}
+	}}
+	rules, err := m.mine(ctx)
+	if err != nil {
+		return nil, err
+	}
+	result, err := a.assess(ctx, table.New("the inputs", d.Inputs...), rules, settings)
+	if err != nil {
+		return nil, err
+	}
+	result.Fitness, result.MinSupport, result.Front = settings.Fitness, settings.MinSupport, settings.Front
+	if settings.Front {
+		result.Rules = undominatedRules(result.Rules, settings.MinSupport)
+	}
+	if settings.Folds > 0 && len(result.Rules) > 0 {
+		err = a.validate(ctx, result, m, given)
+	}
+	return result, err
+}
+
+// undominatedRules checks a front against the counts on all modules, which may
+// differ from those on a sample.
+func undominatedRules(rules []Rule, minSupport int) []Rule {
+	slices.SortStableFunc(rules, func(a, b Rule) int { return cmp.Or(cmp.Compare(a.FP, b.FP), cmp.Compare(b.TP, a.TP)) })
+	kept, most := rules[:0], minSupport-1
+	for _, rule := range rules {
+		if rule.TP > most {
+			kept, most = append(kept, rule), rule.TP
+		}
+	}
+	return kept
+}
+
+// Assess scores rules of one's own, on any columns of d.Table.
+func Assess(ctx context.Context, d *table.Defects, rules []Conditions) (*Mining, error) {
+	a, err := newAssessor(d)
+	if err != nil {
+		return nil, err
+	}
+	given := make([]found, len(rules))
+	for i, conditions := range rules {
+		if given[i].conditions = conditions; len(conditions) == 0 {
+			return nil, errors.New("a rule has no conditions")
+		}
+	}
+	return a.assess(ctx, d.Table, given, RuleSettings{}.withDefaults(len(a.defective)))
+}
+
+// assessor counts what rules cover in a whole table.
+type assessor struct {
+	*table.Defects
+	defective, clean []int32
+	isDefective      bitset
+}
+
+func newAssessor(d *table.Defects) (*assessor, error) {
+	a := &assessor{Defects: d, isDefective: newBitset(len(d.Defective))}
+	for row, is := range d.Defective {
+		if is {
+			a.defective = append(a.defective, int32(row))
+			a.isDefective.add(row)
+		} else {
+			a.clean = append(a.clean, int32(row))
+		}
+	}
+	if len(a.defective) == 0 || len(a.clean) == 0 {
+		return nil, fmt.Errorf("rules need both defective and clean modules, and %d of %s are defective", len(a.defective), number.Count(len(d.Defective), "module"))
+	}
+	for _, c := range d.Inputs {
+		if len(c.Values) != len(d.Defective) {
+			return nil, fmt.Errorf("the column %q has %d rows, not %d", c.Name, len(c.Values), len(d.Defective))
+		}
+		if c.Kind == table.Date {
+			return nil, fmt.Errorf("the column %q holds dates; rules take numbers and categories", c.Name)
+		}
+	}
+	return a, nil
+}
+
+func (a *assessor) assess(ctx context.Context, t *table.Table, rules []found, settings RuleSettings) (*Mining, error) {
+	result := &Mining{
+		Positive: a.Positive, Modules: len(a.Defective), Defective: len(a.defective), Rules: make([]Rule, len(rules)),
+		BaseRate: float64(len(a.defective)) / float64(len(a.Defective)), LeftOut: a.LeftOut,
+	}
+	if a.Target != nil {
+		result.Target = a.Target.Name
+	}
+	together := newBitset(result.Modules)
+	for i, rule := range rules {
+		rows, err := rule.conditions.cover(t)
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		together.unite(rows)
+		result.Rules[i] = a.describe(rule, rows)
+	}
+	result.Together = a.figures(together)
+	if a.Size == nil {
+		return result, nil
+	}
+	result.SizeColumn = a.Size.Name
+	if settings.Front {
+		settings.Fitness = WRAcc
+	}
+	settings.MaxConditions = 1
+	m := &miner{inputs: []*table.Column{a.Size}, defective: a.defective, clean: a.clean, settings: settings}
+	s := m.newSpace(result.Modules)
+	if err := s.rank(ctx); err != nil {
+		return nil, err
+	}
+	search := s.searcher()
+	if best := search.polish(nil); len(best.bounds) > 0 {
+		conditions := s.conditions(best.bounds)
+		rule := a.describe(found{conditions: conditions}, conditions[0].meeting(a.Size))
+		result.SizeRule = &rule
+	}
+	return result, nil
+}
+
+func (a *assessor) figures(rows bitset) Figures {
+	tp := rows.common(a.isDefective)
+	return newFigures(tp, rows.count()-tp, len(a.defective), len(a.Defective))
+}
+
+func (a *assessor) describe(rule found, rows bitset) Rule {
+	described := Rule{Conditions: rule.conditions, Figures: a.figures(rows), Refines: rule.refines}
+	if a.Size == nil {
+		return described
+	}
+	// Index 1 is inside the rule.
+	var lines, defects [2]float64
+	for row, size := range a.Size.Values {
+		if a.Size.Missing(row) {
+			continue
+		}
+		inside := bit(rows.has(row))
+		if lines[inside] += size; a.Counts != nil {
+			defects[inside] += a.Counts[row]
+		} else if a.Defective[row] {
+			defects[inside]++
+		}
+	}
+	perThousand := 1000.0
+	if name := table.Fold(a.Size.Name); strings.Contains(name, "kloc") || strings.Contains(name, "ksloc") {
+		perThousand = 1
+	}
+	described.Code = &CodeFigures{
+		Share: ratio(lines[1], lines[0]+lines[1]), DefectShare: ratio(defects[1], defects[0]+defects[1]),
+		Inside: ratio(perThousand*defects[1], lines[1]), Outside: ratio(perThousand*defects[0], lines[0]),
+	}
+	return described
+}

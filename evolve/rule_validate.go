@@ -1,0 +1,197 @@
+package evolve
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/credence/credence/internal/parallel"
+	"github.com/credence/credence/table"
+)
+
+const (
+	// significance is the share of tables without any pattern that pass as reliable.
+	significance = 0.05
+	// foldDependence widens the spread of a sum over folds, which are not independent:
+	// each one's rules were mined on the others. It is calibrated on shuffled labels.
+	foldDependence = 1.25
+)
+
+// Validation says how the mining as a whole did on modules that it had not seen.
+// The mining is repeated without each fold, and its rules are tried on that fold.
+type Validation struct {
+	Folds int `json:"folds"`
+	// Duplicates counts the modules whose inputs repeat an earlier one's. Identical
+	// modules share a fold.
+	Duplicates int `json:"duplicates"`
+	// P is the chance of doing so well if the inputs told nothing about defects.
+	P float64 `json:"p"`
+	// Reliable is whether P is below 0.05.
+	Reliable bool `json:"reliable"`
+}
+
+// HeldOut says what to expect of a rule on new modules. The rule itself has seen
+// every module, so these are the summed figures of its counterpart in each fold:
+// the first rule for the first, and otherwise the one nearest in recall and
+// precision on the modules that it was mined from.
+type HeldOut struct {
+	Figures
+	// P and Reliable are as in Validation, for this rule alone.
+	P        float64 `json:"p"`
+	Reliable bool    `json:"reliable"`
+}
+
+// heldFold is one fold, with the rules that were mined without it.
+type heldFold struct {
+	rules []heldRule
+	// groups has, for each of the fold's rows, its group among identical modules.
+	groups    []int
+	defective []bool
+}
+
+type heldRule struct {
+	// mined has the figures outside the fold, and rows the fold's rows that it covers.
+	mined Figures
+	rows  bitset
+}
+
+// validate adds the held-out figures to a result. given are the settings before
+// their defaults, which depend on the modules.
+func (a *assessor) validate(ctx context.Context, result *Mining, m *miner, given RuleSettings) error {
+	groups, distinct := table.Groups(a.Inputs...)
+	folds := make([]heldFold, min(given.Folds, distinct))
+	foldOf := table.Folds{Count: len(folds), Classes: a.Defective, Groups: groups}.Assign(len(groups), m.random)
+	seed := m.random.Uint64()
+	if err := parallel.For(ctx, len(folds), func(fold int) (err error) {
+		without := *m
+		inFold := func(row int32) bool { return foldOf[row] == fold }
+		without.defective, without.clean = slices.DeleteFunc(slices.Clone(m.defective), inFold), slices.DeleteFunc(slices.Clone(m.clean), inFold)
+		if given.MinSupport > 0 {
+			without.settings.MinSupport = max(1, given.MinSupport*len(without.defective)/len(m.defective))
+		} else {
+			without.settings = given.withDefaults(len(without.defective))
+		}
+		without.random, without.tuneOnAll = rand.New(rand.NewPCG(seed, uint64(fold))), false
+		folds[fold], err = a.tryFold(ctx, &without, foldOf, fold, groups)
+		return err
+	}); err != nil {
+		return err
+	}
+
+	var overall association
+	sums := make([]float64, distinct)
+	for _, fold := range folds {
+		overall.add(fold, fold.scores(m.settings.Front), sums)
+	}
+	p := overall.p()
+	result.Validation = &Validation{Folds: len(folds), Duplicates: len(groups) - distinct, P: p, Reliable: p < significance}
+	for i := range result.Rules {
+		rule := &result.Rules[i]
+		var alone association
+		var tp, fp int
+		for _, fold := range folds {
+			if len(fold.rules) == 0 {
+				continue
+			}
+			counterpart := fold.rules[0]
+			if i > 0 || m.settings.Front {
+				counterpart = fold.nearest(rule.Figures)
+			}
+			scores := make([]float64, len(fold.groups))
+			for _, row := range counterpart.rows.appendRows(nil) {
+				scores[row] = 1
+				tp, fp = tp+int(bit(fold.defective[row])), fp+int(bit(!fold.defective[row]))
+			}
+			alone.add(fold, scores, sums)
+		}
+		rule.HeldOut = &HeldOut{newFigures(tp, fp, result.Defective, result.Modules), alone.p(), result.Validation.Reliable && alone.p() < significance}
+	}
+	return nil
+}
+
+func (a *assessor) tryFold(ctx context.Context, without *miner, foldOf []int, fold int, groups []int) (held heldFold, err error) {
+	rules, err := without.mine(ctx)
+	if err != nil {
+		return held, err
+	}
+	var rows []int
+	for row, f := range foldOf {
+		if f == fold {
+			rows, held.groups, held.defective = append(rows, row), append(held.groups, groups[row]), append(held.defective, a.Defective[row])
+		}
+	}
+	inFold := map[string]*table.Column{}
+	for _, rule := range rules {
+		var covered bitset
+		for _, c := range rule.conditions {
+			if inFold[c.Column] == nil {
+				inFold[c.Column] = a.Inputs[slices.IndexFunc(a.Inputs, func(input *table.Column) bool { return input.Name == c.Column })].Rows(rows)
+			}
+			if meeting := c.meeting(inFold[c.Column]); covered == nil {
+				covered = meeting
+			} else {
+				covered.intersect(meeting)
+			}
+		}
+		held.rules = append(held.rules, heldRule{rule.mined, covered})
+	}
+	return held, nil
+}
+
+// nearest returns the rule that is most like one with the given figures.
+func (f heldFold) nearest(to Figures) (nearest heldRule) {
+	least := math.Inf(1)
+	for _, rule := range f.rules {
+		if distance := math.Abs(math.Log(rule.mined.Recall/to.Recall)) + 2*math.Abs(math.Log(rule.mined.Precision/to.Precision)); distance < least {
+			nearest, least = rule, distance
+		}
+	}
+	return nearest
+}
+
+// scores ranks the fold's modules by the rules that they meet. In a sequence, the
+// k-th rule counts 1/k.
+func (f heldFold) scores(front bool) []float64 {
+	scores := make([]float64, len(f.groups))
+	for k, rule := range f.rules {
+		worth := 1 / float64(k+1)
+		if front {
+			worth = 1 / float64(len(f.rules))
+		}
+		for _, row := range rule.rows.appendRows(nil) {
+			scores[row] += worth
+		}
+	}
+	return scores
+}
+
+// association sums, over folds, how scores and defects go together.
+type association struct{ covariance, variance float64 }
+
+// add counts a fold. Identical modules count as one observation, since they may be
+// copies. sums is scratch space of zeros, one for each group.
+func (a *association) add(fold heldFold, scores, sums []float64) {
+	var meanScore, rate float64
+	for row, score := range scores {
+		meanScore += score / float64(len(scores))
+		rate += float64(bit(fold.defective[row])) / float64(len(scores))
+	}
+	for row, score := range scores {
+		sums[fold.groups[row]] += (score - meanScore) * (float64(bit(fold.defective[row])) - rate)
+	}
+	for _, group := range fold.groups {
+		a.covariance += sums[group]
+		a.variance += sums[group] * sums[group]
+		sums[group] = 0
+	}
+}
+
+// p is one-sided, from the normal distribution.
+func (a association) p() float64 {
+	const roundOff = 1e-12
+	if a.variance < roundOff {
+		return 1
+	}
+	return math.Erfc(a.covariance/(foldDependence*math.Sqrt(2*a.variance))) / 2
+}
