@@ -2,10 +2,12 @@ package classify
 
 import (
 	"context"
+	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
 
+	"github.com/credence/credence/models/internal/cluster"
 	"github.com/credence/credence/models/internal/svm"
 	"github.com/credence/credence/models/learner"
 )
@@ -91,10 +93,34 @@ func trainSVDD(ctx context.Context, data learner.Data, settings learner.Settings
 	return describing(ctx, &sphere{*machine}, data, settings)
 }
 
+// farScore is the score beyond which a row's kernel with the centre may underflow.
+// From there on, the nearest support vector alone gives the score.
+const farScore = 600
+
 func (s *sphere) Predict(x learner.Matrix) []float64 {
 	scores := s.Machine.Predict(x)
+	var far []int
 	for i, likeness := range scores {
-		scores[i] = -math.Log(max(likeness, 0x1p-1022))
+		if scores[i] = -math.Log(likeness); !(scores[i] < farScore) {
+			far = append(far, i)
+		}
+	}
+	if far == nil {
+		return scores
+	}
+	vectors, p := make(cluster.Centres, len(s.Weights)), len(x.Columns)
+	for i := range vectors {
+		vectors[i] = s.Vectors[i*p : (i+1)*p]
+	}
+	for k, distance := range vectors.Distances(x.Take(far)) {
+		scores[far[k]] = max(s.Kernel.Gamma*distance*distance, farScore)
 	}
 	return scores
+}
+
+func (s *sphere) Validate(inputs int) error {
+	if len(s.Weights) == 0 {
+		return errors.New("it has no support vectors")
+	}
+	return s.Machine.Validate(inputs)
 }

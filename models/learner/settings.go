@@ -100,7 +100,7 @@ func (s Setting) parse(text string) (float64, error) {
 		return 0, nil
 	}
 	value, err := number.Typed(text)
-	if err != nil || !s.legal(value) {
+	if err != nil || !s.legal(value) || value < s.Min {
 		return 0, s.refuse(text)
 	}
 	return value, nil

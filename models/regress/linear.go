@@ -17,7 +17,9 @@ const (
 	// collinear is the share of a column's variance below which a direction
 	// counts as having none. Adding it to the diagonal makes any system solvable.
 	collinear = 1e-10
-	// refinements is how often a solution is corrected for what collinear added.
+	// rounding is a share of a system's trace that outweighs its rounding errors.
+	rounding = 1e-14
+	// refinements is how often a solution is corrected for what was added.
 	refinements = 3
 )
 
@@ -93,15 +95,15 @@ func ridgeByColumns(ctx context.Context, data learner.Data, alpha float64) (lear
 		return nil, err
 	}
 	p := len(data.X.Columns)
-	system, right := linalg.NewSymmetric(p), make([]float64, p)
+	system, right, added := linalg.NewSymmetric(p), make([]float64, p), slices.Repeat([]float64{1}, p)
 	for j := range p {
 		copy(system.Cells[j*p:(j+1)*p], m.products.Cells[j*(p+1):])
 		if m.products.At(j, j) >= linalg.MinVariance {
-			right[j] = m.products.At(j, p)
+			right[j], added[j] = m.products.At(j, p), collinear*m.products.At(j, j)
 		}
 	}
 	system.AddDiagonal(alpha)
-	weights, err := solveSafely(ctx, system, right)
+	weights, err := solveSafely(ctx, system, right, added)
 	if err != nil {
 		return nil, err
 	}
@@ -132,7 +134,12 @@ func ridgeByRows(ctx context.Context, data learner.Data, alpha float64) (learner
 	means[p] = linalg.Mean(data.Y)
 	right := make([]float64, n)
 	simd.Standardise(right, data.Y, means[p], 1)
-	dual, err := solveSafely(ctx, system, right)
+	// Every row gets the same addition, or some would count for more than others.
+	added := max(simd.Dot(centred.Cells, centred.Cells), linalg.MinVariance) * rounding
+	if alpha == 0 {
+		added *= max(collinear/rounding/float64(n), 1)
+	}
+	dual, err := solveSafely(ctx, system, right, slices.Repeat([]float64{added}, n))
 	if err != nil {
 		return nil, err
 	}
@@ -143,14 +150,11 @@ func ridgeByRows(ctx context.Context, data learner.Data, alpha float64) (learner
 }
 
 // solveSafely solves a positive semi-definite system, which it overwrites, by
-// iterated Tikhonov regularisation.
-func solveSafely(ctx context.Context, system linalg.Symmetric, right []float64) ([]float64, error) {
+// iterated Tikhonov regularisation, with added on its diagonal.
+func solveSafely(ctx context.Context, system linalg.Symmetric, right, added []float64) ([]float64, error) {
 	n := system.N
-	added, x := make([]float64, n), make([]float64, n)
+	x := make([]float64, n)
 	for i := range n {
-		if added[i] = collinear * system.At(i, i); system.At(i, i) < linalg.MinVariance {
-			added[i] = 1
-		}
 		system.Cells[i*n+i] += added[i]
 	}
 	if err := system.Factor(ctx); err != nil {

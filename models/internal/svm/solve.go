@@ -16,8 +16,12 @@ const (
 	Tolerance = 1e-3
 	// MaxRows limits a problem, since the time grows with the square of the rows.
 	MaxRows = 200_000
-	// workingRows is the size of the working set, whose kernel values are kept.
-	workingRows = 1024
+	// A problem of up to wholeRows rows is solved at once. A larger one is solved
+	// in working sets, which take in newRows or more at a time.
+	wholeRows = 2048
+	newRows   = 768
+	// maxWorkingRows bounds the kernel values that are kept to 290 MB.
+	maxWorkingRows = 6000
 	// A solver gives up after baseSteps steps and stepsPerRow for each row. Only a
 	// kernel that is nearly singular, as on unscaled columns, takes so many.
 	baseSteps   = 300_000
@@ -119,13 +123,13 @@ func Solve(ctx context.Context, p Problem) (*Machine, error) {
 	if err := change.accumulate(ctx, all.residuals, p.X); err != nil {
 		return nil, err
 	}
+	set := workingSets.Get().(*workingSet)
+	defer workingSets.Put(set)
 	var err error
 	if steps := baseSteps + stepsPerRow*n; n <= wholeRows {
-		set := newWorkingSet(p.Kernel, all)
-		defer set.release()
-		_, err = set.optimise(ctx, p.X, p.Tolerance, steps)
+		_, err = set.optimise(ctx, all, p.X, p.Kernel, p.Tolerance, steps)
 	} else {
-		err = solveInParts(ctx, p, &all, steps)
+		err = solveInParts(ctx, p, &all, set, steps)
 	}
 	machine := &Machine{Kernel: p.Kernel, Intercept: all.intercept()}
 	for i, w := range all.weights {
@@ -136,11 +140,7 @@ func Solve(ctx context.Context, p Problem) (*Machine, error) {
 	return machine, err
 }
 
-const wholeRows = 2048
-
-func solveInParts(ctx context.Context, p Problem, all *state, steps int) error {
-	set := newWorkingSet(p.Kernel, newState(workingRows, p.Epsilon))
-	defer set.release()
+func solveInParts(ctx context.Context, p Problem, all *state, set *workingSet, steps int) error {
 	change := &Machine{Kernel: p.Kernel}
 	var rows []int
 	for steps > 0 {
@@ -149,19 +149,20 @@ func solveInParts(ctx context.Context, p Problem, all *state, steps int) error {
 			break
 		}
 		rows = all.chooseRows(rows)
+		part := newState(len(rows), p.Epsilon)
 		for k, i := range rows {
-			set.low[k], set.high[k], set.residuals[k] = all.low[i], all.high[i], all.residuals[i]
-			set.setWeight(k, all.weights[i])
+			part.low[k], part.high[k], part.residuals[k] = all.low[i], all.high[i], all.residuals[i]
+			part.setWeight(k, all.weights[i])
 		}
 		// Solving a part exactly is wasted while the rest is far from its end.
-		taken, err := set.optimise(ctx, p.X.Take(rows), max(p.Tolerance/2, (top-bottom)/10), min(steps, 100*workingRows))
+		taken, err := set.optimise(ctx, part, p.X.Take(rows), p.Kernel, max(0.9*p.Tolerance, (top-bottom)/20), min(steps, 100*len(rows)))
 		if err != nil {
 			return err
 		}
-		steps -= max(taken, workingRows)
+		steps -= max(taken, len(rows))
 		change.Weights, change.Vectors = change.Weights[:0], change.Vectors[:0]
 		for k, i := range rows {
-			if w := set.weights[k]; w != all.weights[i] {
+			if w := part.weights[k]; w != all.weights[i] {
 				change.add(p.X, i, all.weights[i]-w)
 				all.setWeight(i, w)
 			}
@@ -173,24 +174,21 @@ func solveInParts(ctx context.Context, p Problem, all *state, steps int) error {
 	return nil
 }
 
-// chooseRows returns the next working set: the newest free rows of the last
-// one, which stops the search from zigzagging, and the rows that gain most by
-// moving up or down.
+// chooseRows returns the next working set: the free rows of the last one, which
+// stops the search from zigzagging, and the rows that gain most by moving up or down.
 func (s *state) chooseRows(last []int) []int {
-	rows, chosen := make([]int, 0, workingRows), make([]bool, len(s.weights))
-	choose := func(i int) {
-		if !chosen[i] && len(rows) < workingRows {
-			rows, chosen[i] = append(rows, i), true
-		}
+	rows := slices.DeleteFunc(last, func(i int) bool { return !s.isFree(i) })
+	added := max(newRows, len(rows)/4)
+	rows = rows[max(len(rows)+added-maxWorkingRows, 0):]
+	chosen := make([]bool, len(s.weights))
+	for _, i := range rows {
+		chosen[i] = true
 	}
-	kept := slices.DeleteFunc(last, func(i int) bool { return !s.isFree(i) })
-	for _, i := range kept[max(len(kept)-workingRows/2, 0):] {
-		choose(i)
+	for _, i := range mostEager(s.residuals, s.up, -1, chosen, added/2) {
+		rows, chosen[i.row] = append(rows, i.row), true
 	}
-	rising, falling := mostEager(s.residuals, s.up, -1), mostEager(s.residuals, s.down, 1)
-	for k := range workingRows {
-		choose(rising[k].row)
-		choose(falling[k].row)
+	for _, i := range mostEager(s.residuals, s.down, 1, chosen, added/2) {
+		rows = append(rows, i.row)
 	}
 	return rows
 }
@@ -200,20 +198,22 @@ type rankedRow struct {
 	row int
 }
 
-// mostEager returns, in order, the workingRows rows with the least sign·(residual + offset).
-func mostEager(residuals, offsets []float64, sign float64) []rankedRow {
-	best, worst := make([]rankedRow, 0, 2*workingRows), math.Inf(1)
+// mostEager returns up to count rows, none of them chosen, with the least finite sign·(residual + offset).
+func mostEager(residuals, offsets []float64, sign float64, chosen []bool, count int) []rankedRow {
+	best, worst := make([]rankedRow, 0, 2*count), math.Inf(1)
 	trim := func() {
 		slices.SortFunc(best, func(a, b rankedRow) int { return cmp.Or(cmp.Compare(a.key, b.key), a.row-b.row) })
-		best, worst = best[:workingRows], best[workingRows-1].key
+		best, worst = best[:count], best[count-1].key
 	}
 	for i, r := range residuals {
-		if key := sign * (r + offsets[i]); key < worst || len(best) < workingRows {
+		if key := sign * (r + offsets[i]); key < worst && !chosen[i] {
 			if best = append(best, rankedRow{key, i}); len(best) == cap(best) {
 				trim()
 			}
 		}
 	}
-	trim()
+	if len(best) > count {
+		trim()
+	}
 	return best
 }

@@ -10,6 +10,14 @@ import (
 	"github.com/credence/credence/models/learner"
 )
 
+const (
+	// A search that has not ended after plainSteps, and a step for every fourth
+	// row, is creeping along a valley. Going overshoot times as far as the best
+	// point of each step (over-relaxation) then halves the steps that it needs.
+	plainSteps = 100
+	overshoot  = 1.7
+)
+
 // workingSet is a problem small enough to keep every row of its kernel matrix
 // that it needs.
 type workingSet struct {
@@ -19,21 +27,11 @@ type workingSet struct {
 	point    []float64
 	diagonal []float64
 	rows     [][]float64 // of the kernel matrix; nil until needed
-	memory   []float64   // behind rows, filled from the start
-	used     int
+	memory   arena
 }
 
 // workingSets spares tuning, which solves thousands of problems, their memory.
 var workingSets = sync.Pool{New: func() any { return new(workingSet) }}
-
-func newWorkingSet(kernel Kernel, s state) *workingSet {
-	w, n := workingSets.Get().(*workingSet), len(s.weights)
-	w.state, w.kernel = s, kernel
-	w.diagonal, w.rows, w.memory = resized(w.diagonal, n), resized(w.rows, n), resized(w.memory, n*n)
-	return w
-}
-
-func (w *workingSet) release() { workingSets.Put(w) }
 
 func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
@@ -43,8 +41,7 @@ func (w *workingSet) row(i int) []float64 {
 		for j := range w.point {
 			w.point[j] = w.x.Cells[j*n+i]
 		}
-		w.rows[i] = w.memory[w.used : w.used+n]
-		w.used += n
+		w.rows[i] = w.memory.take(n)
 		w.kernel.between(w.rows[i], w.point, w.x)
 	}
 	return w.rows[i]
@@ -52,9 +49,13 @@ func (w *workingSet) row(i int) []float64 {
 
 // optimise moves pairs of weights until no pair gains more than tolerance a
 // unit, and returns the number of steps. x holds the set's rows.
-func (w *workingSet) optimise(ctx context.Context, x learner.Matrix, tolerance float64, steps int) (int, error) {
-	w.x.Load(x, 0, x.Rows, 0)
-	w.point, w.used = resized(w.point, len(x.Columns)), 0
+func (w *workingSet) optimise(ctx context.Context, s state, x learner.Matrix, kernel Kernel, tolerance float64, steps int) (int, error) {
+	n := x.Rows
+	w.state, w.kernel = s, kernel
+	w.diagonal, w.rows = resized(w.diagonal, n), resized(w.rows, n)
+	w.x.Load(x, 0, n, 0)
+	w.point = resized(w.point, len(x.Columns))
+	w.memory.reset()
 	clear(w.rows)
 	w.kernel.diagonal(w.diagonal, x)
 	for step := range steps {
@@ -69,14 +70,18 @@ func (w *workingSet) optimise(ctx context.Context, x learner.Matrix, tolerance f
 		if j < 0 {
 			return step, nil
 		}
-		w.move(i, j, top-(w.residuals[j]+w.down[j]))
+		reach := 1.0
+		if step > plainSteps+n/4 {
+			reach = overshoot
+		}
+		w.move(i, j, top-(w.residuals[j]+w.down[j]), reach)
 	}
 	return steps, nil
 }
 
-// move shifts weight from row j to row i, as far as that gains. It halts at a
-// bound, and at zero, where the gain changes.
-func (w *workingSet) move(i, j int, gain float64) {
+// move shifts weight from row j to row i, reach times as far as gains most. It
+// halts at a bound, and at zero, where the gain changes.
+func (w *workingSet) move(i, j int, gain, reach float64) {
 	oldI, oldJ := w.weights[i], w.weights[j]
 	ceiling, floor := w.high[i], w.low[j]
 	if oldI < 0 {
@@ -86,7 +91,7 @@ func (w *workingSet) move(i, j int, gain float64) {
 		floor = 0
 	}
 	curvature := max(w.diagonal[i]+w.diagonal[j]-2*w.row(i)[j], simd.MinCurvature)
-	shift := min(gain/curvature, ceiling-oldI, oldJ-floor)
+	shift := min(reach*gain/curvature, ceiling-oldI, oldJ-floor)
 	newI, newJ := oldI+shift, oldJ-shift
 	if shift == ceiling-oldI {
 		newI = ceiling
@@ -98,4 +103,27 @@ func (w *workingSet) move(i, j int, gain float64) {
 	w.setWeight(j, newJ)
 	simd.AddScaled(w.residuals, -shift, w.row(i))
 	simd.AddScaled(w.residuals, shift, w.row(j))
+}
+
+// arena hands out memory from blocks that it keeps, because fresh memory costs
+// more than the kernel values that go in it.
+type arena struct {
+	blocks [][]float64
+	taken  int // blocks in use
+	free   []float64
+}
+
+func (a *arena) reset() { a.taken, a.free = 0, nil }
+
+func (a *arena) take(n int) []float64 {
+	if len(a.free) < n {
+		if a.taken == len(a.blocks) {
+			a.blocks = append(a.blocks, make([]float64, 8*maxWorkingRows))
+		}
+		a.free = a.blocks[a.taken]
+		a.taken++
+	}
+	taken := a.free[:n:n]
+	a.free = a.free[n:]
+	return taken
 }

@@ -102,7 +102,7 @@ func (s *search) tryColumn(j int, c *column, samples []sample, h *histogram) {
 	switch bins := len(c.low); {
 	case bins == 1:
 	case bins == 2:
-		if s.offer(tallyUpTo(0, c.bins, samples)) {
+		if s.offer(c.tallyUpTo(c.low[0], samples)) {
 			s.cutBetween(j, c, 0, 1)
 		}
 	case len(samples) >= 2*bins:
@@ -143,35 +143,47 @@ func (s *search) tryFewRows(j int, c *column, samples []sample, h *histogram) {
 func (s *search) tryRandomCut(j int, c *column, samples []sample, share float64) {
 	first, last := 0, len(c.low)-1
 	if last > 1 {
-		first, last = last, first
-		bins := c.bins
-		for _, sample := range samples {
-			b := int(bins[sample.row])
-			first, last = min(first, b), max(last, b)
-		}
+		first, last = binRange(c.bins, samples)
 	}
 	if first == last {
 		return
 	}
 	threshold := c.high[first] + share*(c.low[last]-c.high[first])
-	bin := first
-	for n := last - first; n > 1; n -= n / 2 {
-		bin += n / 2 & -int(oneIf(c.low[bin+n/2] <= threshold))
+	if threshold >= c.low[last] {
+		threshold = c.high[first]
 	}
-	if s.offer(tallyUpTo(uint8(bin), c.bins, samples)) {
-		// The rows of one bin stay together.
-		if threshold < c.high[bin] || threshold >= c.low[bin+1] {
-			threshold = c.high[bin]
+	if s.offer(c.tallyUpTo(threshold, samples)) {
+		bin := first
+		for n := last - first; n > 1; n -= n / 2 {
+			bin += n / 2 & -int(oneIf(c.low[bin+n/2] <= threshold))
 		}
-		s.best.column, s.best.bin, s.best.threshold = j, uint8(bin), threshold
+		// The rows of one bin stay together.
+		s.best.column, s.best.bin, s.best.threshold = j, uint8(bin), max(threshold, c.high[bin])
 	}
 }
 
-// tallyUpTo totals the samples in the bins up to last.
-func tallyUpTo(last uint8, bins []uint8, samples []sample) tally {
-	var t tally
+// binRange returns the first and last bin of the samples. Inlined, its results
+// would feed addresses, and the compiler would then use branches for min and max.
+//
+//go:noinline
+func binRange(bins []uint8, samples []sample) (first, last int) {
+	first = maxBins
 	for _, s := range samples {
-		mask := -uint64(oneIf(bins[s.row] <= last))
+		b := int(bins[s.row])
+		first, last = min(first, b), max(last, b)
+	}
+	return first, last
+}
+
+// tallyUpTo totals the samples whose bins begin at or below threshold. Inlined,
+// its loop would run out of registers.
+//
+//go:noinline
+func (c *column) tallyUpTo(threshold float64, samples []sample) tally {
+	var t tally
+	bins, low := c.bins, c.low
+	for _, s := range samples {
+		mask := -uint64(oneIf(low[bins[s.row]] <= threshold))
 		t.sum += math.Float64frombits(math.Float64bits(s.sum) & mask)
 		t.counts += (oneRow | uint64(s.weight)) & mask
 	}
