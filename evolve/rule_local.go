@@ -1,6 +1,9 @@
 package evolve
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // polish is the exact local search. It returns a rule that no change of one bound
 // improves: neither moving it, nor trading it for any other, nor adding one. The
@@ -10,16 +13,20 @@ func (s *searcher) polish(bounds []bound) individual {
 	if len(bounds) == 0 {
 		best.fitness = unfit
 	}
-	// Position len(bounds) stands for adding a bound.
-	for at, unimproved := len(bounds), 0; unimproved <= len(best.bounds); at, unimproved = at+1, unimproved+1 {
+	var tried [][]bound
+	for at := len(bounds); at >= 0; at-- {
+		// The position past the last stands for adding a bound.
 		rest := best.bounds
-		if at %= len(rest) + 1; at < len(rest) {
+		if at < len(rest) {
 			rest = withoutBound(rest, at)
-		} else if len(rest) >= s.maxBounds {
+		}
+		if len(rest) >= s.maxBounds || slices.ContainsFunc(tried, func(old []bound) bool { return slices.Equal(old, rest) }) {
 			continue
 		}
+		tried = append(tried, rest)
 		if better, found := s.extend(rest, best.fitness); found {
-			best, unimproved = s.simplify(better), -1
+			best = s.simplify(better)
+			at = len(best.bounds) + 1
 		}
 	}
 	return s.simplify(s.evaluate(s.tightened(s.simplify(best).bounds)))
@@ -72,4 +79,22 @@ func (s *searcher) tightened(bounds []bound) []bound {
 		}
 	}
 	return tight
+}
+
+// withoutAccidents drops the bounds that shave a few modules off a rule, unless
+// these are clearly cleaner than the rest. A search with a bound to spare always
+// finds one that happens to exclude a clean module or two.
+func (s *searcher) withoutAccidents(bounds []bound) []bound {
+	const few, clearly = 0.1, 3.0 // a share of the rule's modules; standard errors
+	tp, fp := s.counts(s.cover(bounds))
+	for at := len(bounds) - 1; at >= 0 && len(bounds) > 1; at-- {
+		shorter := withoutBound(bounds, at)
+		wideTP, wideFP := s.counts(s.cover(shorter))
+		shaved, rate := float64(wideTP+wideFP-tp-fp), float64(wideTP)/float64(wideTP+wideFP)
+		shortfall := rate*shaved - float64(wideTP-tp)
+		if shaved <= max(2, few*float64(tp+fp)) && shortfall <= clearly*math.Sqrt(shaved*rate*(1-rate)) {
+			bounds = shorter
+		}
+	}
+	return bounds
 }

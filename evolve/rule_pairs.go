@@ -3,6 +3,7 @@ package evolve
 import (
 	"cmp"
 	"context"
+	"math"
 	"math/bits"
 	"slices"
 
@@ -191,7 +192,9 @@ type pairBranch struct {
 // The grid sums up rows and inside, the rows that meet every threshold in question.
 // Only the first grid has thresholds below its first cuts.
 func (b *pairBranch) explore(grid *pairGrid, cuts [2][]int32, rows []int32, inside packed, first bool) {
-	b.scoreCrossings(grid, cuts)
+	if b.scoreCrossings(grid, cuts); math.IsInf(b.floor, 1) {
+		return
+	}
 	// starts has the tightest threshold of each cell.
 	var starts [2][gridSide]int32
 	for d := range cuts {

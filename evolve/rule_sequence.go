@@ -98,12 +98,14 @@ func (m *miner) mine(ctx context.Context) ([]found, error) {
 func (m *miner) sequence(ctx context.Context, finder *ruleFinder) (rules []found, err error) {
 	judge := finder.searcher
 	var whole *wholeTable
-	if m.tuneOnAll && len(finder.rows) < len(m.defective)+len(m.clean) {
+	sampled := len(finder.rows) < len(m.defective)+len(m.clean)
+	if m.tuneOnAll && sampled {
 		whole = newWholeTable(m.newSpace(math.MaxInt))
 		judge = whole.searcher
 	}
 	for repeats := 0; len(rules) < m.settings.Count && repeats < m.settings.Count+spentAfter; {
-		best, _, err := finder.find(ctx)
+		first := len(rules)+repeats == 0
+		best, _, err := finder.find(ctx, first && !sampled)
 		if err != nil || len(best.bounds) == 0 {
 			return rules, err
 		}
@@ -113,6 +115,9 @@ func (m *miner) sequence(ctx context.Context, finder *ruleFinder) (rules []found
 				return nil, err
 			}
 		}
+		if !first {
+			bounds = judge.withoutAccidents(bounds)
+		}
 		rule, times := judge.describe(bounds), 1
 		if rule.mined.TP >= int(judge.objective.leastSupport) && rule.mined.Lift > 1 && rule.addsTo(rules) {
 			rules = append(rules, rule)
@@ -121,10 +126,9 @@ func (m *miner) sequence(ctx context.Context, finder *ruleFinder) (rules []found
 			// Moving on faster spares finding it yet again.
 			repeats, times = repeats+1, 2
 		}
-		if whole != nil {
-			whole.lower(rule.rows, times, m.settings.Decay)
+		if judge.lower(rule.rows, times, m.settings.Decay); whole != nil {
+			finder.lower(finder.cover(best.bounds), times, m.settings.Decay)
 		}
-		finder.lower(finder.cover(best.bounds), times, m.settings.Decay)
 	}
 	return rules, nil
 }

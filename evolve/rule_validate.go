@@ -15,7 +15,7 @@ const (
 	significance = 0.05
 	// foldDependence widens the spread of a sum over folds, which are not independent:
 	// each one's rules were mined on the others. It is calibrated on shuffled labels.
-	foldDependence = 1.25
+	foldDependence = 1.3
 )
 
 // Validation says how the mining as a whole did on modules that it had not seen.
@@ -33,7 +33,7 @@ type Validation struct {
 
 // HeldOut says what to expect of a rule on new modules. The rule itself has seen
 // every module, so these are the summed figures of its counterpart in each fold:
-// the first rule for the first, and otherwise the one nearest in recall and
+// the first rule for the first, and otherwise the later one nearest in recall and
 // precision on the modules that it was mined from.
 type HeldOut struct {
 	Figures
@@ -52,8 +52,9 @@ type heldFold struct {
 
 type heldRule struct {
 	// mined has the figures outside the fold, and rows the fold's rows that it covers.
-	mined Figures
-	rows  bitset
+	mined   Figures
+	rows    bitset
+	refines bool
 }
 
 // validate adds the held-out figures to a result. given are the settings before
@@ -91,13 +92,13 @@ func (a *assessor) validate(ctx context.Context, result *Mining, m *miner, given
 		var alone association
 		var tp, fp int
 		for _, fold := range folds {
-			if len(fold.rules) == 0 {
-				continue
+			candidates := fold.rules
+			if first := min(1, len(candidates)); i == 0 && !m.settings.Front {
+				candidates = candidates[:first]
+			} else if !m.settings.Front {
+				candidates = candidates[first:]
 			}
-			counterpart := fold.rules[0]
-			if i > 0 || m.settings.Front {
-				counterpart = fold.nearest(rule.Figures)
-			}
+			counterpart := nearestRule(candidates, rule)
 			scores := make([]float64, len(fold.groups))
 			for _, row := range counterpart.rows.appendRows(nil) {
 				scores[row] = 1
@@ -134,16 +135,19 @@ func (a *assessor) tryFold(ctx context.Context, without *miner, foldOf []int, fo
 				covered.intersect(meeting)
 			}
 		}
-		held.rules = append(held.rules, heldRule{rule.mined, covered})
+		held.rules = append(held.rules, heldRule{rule.mined, covered, rule.refines > 0})
 	}
 	return held, nil
 }
 
-// nearest returns the rule that is most like one with the given figures.
-func (f heldFold) nearest(to Figures) (nearest heldRule) {
+// nearestRule returns the candidate that plays the most similar part, or one that
+// covers nothing. It must not compare the modules covered: the rule has seen the
+// fold, and would pick the candidate that does best there.
+func nearestRule(candidates []heldRule, to *Rule) (nearest heldRule) {
 	least := math.Inf(1)
-	for _, rule := range f.rules {
-		if distance := math.Abs(math.Log(rule.mined.Recall/to.Recall)) + 2*math.Abs(math.Log(rule.mined.Precision/to.Precision)); distance < least {
+	for _, rule := range candidates {
+		distance := math.Abs(math.Log(rule.mined.Recall/to.Recall)) + 2*math.Abs(math.Log(rule.mined.Precision/to.Precision))
+		if distance += float64(bit(rule.refines != (to.Refines > 0))); distance < least {
 			nearest, least = rule, distance
 		}
 	}
