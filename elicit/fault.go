@@ -1,0 +1,88 @@
+package elicit
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// maxFaultsShown keeps the message for a thoroughly broken file readable.
+const maxFaultsShown = 100
+
+// Fault is something wrong with a model, and where.
+type Fault struct {
+	Source string
+	// Line is 0 where it is not known.
+	Line int
+	// Node is empty where the fault concerns none.
+	Node string
+	Err  error
+}
+
+func (f *Fault) Error() string {
+	place := ""
+	switch {
+	case f.Line > 0:
+		place = fmt.Sprintf("%s:%d: ", f.Source, f.Line)
+	case f.Source != "":
+		place = f.Source + ": "
+	}
+	if f.Node != "" {
+		place += "node " + f.Node + ": "
+	}
+	// Joined errors have a line each, and each line gets the place.
+	return place + strings.ReplaceAll(f.Err.Error(), "\n", "\n"+place)
+}
+
+func (f *Fault) Unwrap() error { return f.Err }
+
+// Faults is every fault of one model.
+type Faults []*Fault
+
+func (all Faults) Error() string {
+	var lines []string
+	for _, f := range all[:min(len(all), maxFaultsShown)] {
+		lines = append(lines, f.Error())
+	}
+	if len(all) > maxFaultsShown {
+		lines = append(lines, fmt.Sprintf("and %d more faults", len(all)-maxFaultsShown))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (all Faults) Unwrap() []error {
+	errs := make([]error, len(all))
+	for i, f := range all {
+		errs[i] = f
+	}
+	return errs
+}
+
+// Err returns the faults in the order of their lines, or nil if there are none.
+func (all Faults) Err() error {
+	if len(all) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(all, func(a, b *Fault) int { return a.Line - b.Line })
+	return all
+}
+
+// Add notes a fault in a model, unless err is nil. node is -1 for none, and line 0 for the node's own.
+func (all *Faults) Add(m *Model, node, line int, err error) {
+	if err == nil {
+		return
+	}
+	f := &Fault{Source: m.Source, Line: line, Err: err}
+	if node >= 0 {
+		f.Node, f.Line = m.Nodes[node].Name, cmp.Or(line, m.Nodes[node].Line)
+	}
+	*all = append(*all, f)
+}
+
+// Fault places an error as Faults.Add does. It returns nil for nil.
+func (m *Model) Fault(node, line int, err error) error {
+	var faults Faults
+	faults.Add(m, node, line, err)
+	return faults.Err()
+}

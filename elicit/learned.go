@@ -1,0 +1,75 @@
+package elicit
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// Learned is what records have taught about one node. It is kept apart from
+// what it corrects, which stays as given.
+type Learned struct {
+	// PriorRecords is how many records each row, or each case of a wide node, is worth as given.
+	PriorRecords float64
+	// Counts has the expected number of records in each state, for the rows that any record fell in.
+	Counts []RowCounts
+
+	// A wide node has the rest instead. Shifts move its cases on the scale of 0
+	// to 100, Widening multiplies their spread, and Records is how many taught that.
+	Shifts   [CaseCount]float64
+	Widening float64
+	Records  float64
+}
+
+// RowCounts are the records that fell in one row of a table.
+type RowCounts struct {
+	When   []int
+	Counts []float64
+}
+
+// adjust returns a case's curve as corrected. l may be nil.
+func (l *Learned) adjust(c Case, given Normal) Normal {
+	if l == nil || l.Widening == 0 {
+		return given
+	}
+	return Normal{Mu: min(max(given.Mu+l.Shifts[c], 0), 100), Sigma: min(given.Sigma*l.Widening, maxSigma)}
+}
+
+// correct returns a node's table with each counted row replaced by its posterior mean. l may be nil.
+func (l *Learned) correct(m *Model, node int, table []float64) []float64 {
+	if l == nil || len(l.Counts) == 0 {
+		return table
+	}
+	table = slices.Clone(table)
+	for _, counted := range l.Counts {
+		size := len(counted.Counts)
+		row, total := table[m.RowOf(node, counted.When)*size:][:size], l.PriorRecords+floats.Sum(counted.Counts)
+		for state, count := range counted.Counts {
+			if total > 0 {
+				row[state] = (l.PriorRecords*row[state] + count) / total
+			}
+		}
+	}
+	return table
+}
+
+// CheckLearned reports what is wrong with a correction of a node.
+func (m *Model) CheckLearned(node int, l *Learned) error {
+	const most = 1e15
+	amount := func(x float64) bool { return x >= 0 && x <= most }
+	if !amount(l.PriorRecords) || !amount(l.Records) || !amount(l.Widening) || slices.ContainsFunc(l.Shifts[:], func(x float64) bool { return !(math.Abs(x) <= 100) }) {
+		return errors.New("what was learned has a negative or absurd number")
+	}
+	for _, row := range l.Counts {
+		if err := m.checkWhen(node, row.When); err != nil {
+			return err
+		}
+		if size := len(m.Nodes[node].States); len(row.Counts) != size || !amount(slices.Min(row.Counts)) || !amount(floats.Sum(row.Counts)) {
+			return fmt.Errorf("a learned row needs %d counts, none negative", size)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,271 @@
+// Package elicit turns expert judgment into probabilities.
+//
+// A [Model] holds a network's structure and what each expert has said about it.
+// An estimate becomes a truncated Normal, whose spread comes from the expert's
+// reliability, and five estimates become a child's whole table (Esteban,
+// Rodríguez and Dolado, 2011). A [Panel] builds one network for each expert and
+// pools their answers. docs/method.md has the mathematics.
+package elicit
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/credence/credence/bn"
+	"github.com/credence/credence/internal/names"
+)
+
+// Model is a network with its experts. Nodes and experts are known by their positions.
+type Model struct {
+	Name, Description string
+	// Source names the file that the model was read from, for messages.
+	Source    string
+	Nodes     []Node
+	Experts   []Expert
+	Scenarios []Scenario
+}
+
+// Node is one variable. At most one of Table, Ranked and NoisyMax is set; with
+// none, the experts' answers give its distribution.
+type Node struct {
+	Name string
+	// Label is a title for people, where the name is an identifier.
+	Label       string
+	Question    string
+	Description string
+	// States run from low to high, except in a typed-in table without a scale.
+	States []string
+	// StateLabels, if set, has a title for each state.
+	StateLabels []string
+	// Scale is nil for the plain scale of 0 to 100.
+	Scale *Scale
+	// Edges, in the scale's unit, bound the states; nil splits the scale evenly.
+	Edges   []float64
+	Parents []Parent
+
+	// Table has a row for each combination of the parents' states, the last parent changing fastest.
+	Table    []float64
+	Ranked   *Ranked
+	NoisyMax *NoisyMax
+	// Learned corrects a node that is not elicited.
+	Learned *Learned
+
+	// Position is where another tool drew the node.
+	Position *Position
+	// Line is where the node stands in the model's source, or 0.
+	Line int
+}
+
+// Position is the centre of a node in a drawing; Y grows downward.
+type Position struct{ X, Y float64 }
+
+// Kind says where a node's distribution comes from.
+type Kind string
+
+// The kinds of node.
+const (
+	KindElicited Kind = "elicited"
+	KindTable    Kind = "table"
+	KindRanked   Kind = "ranked"
+	KindNoisyMax Kind = "noisy_max"
+)
+
+// Kind returns the node's kind.
+func (n *Node) Kind() Kind {
+	switch {
+	case n.Table != nil:
+		return KindTable
+	case n.Ranked != nil:
+		return KindRanked
+	case n.NoisyMax != nil:
+		return KindNoisyMax
+	}
+	return KindElicited
+}
+
+// Parent is an arc. All but Node concern only elicited and ranked children.
+type Parent struct {
+	Node   int
+	Lowers bool
+	// Weight is nil where none is given, and then counts as 1.
+	Weight *float64
+	// Points, one for each of the parent's states, replace Lowers and Weight.
+	Points []float64
+}
+
+// Scenario is a named set of evidence.
+type Scenario struct {
+	Name     string
+	Findings []Finding
+}
+
+// Finding is an observation as a user gave it.
+type Finding struct {
+	bn.Observation
+	// Value is the number that fell into the state, if a number was given.
+	Value *float64
+}
+
+// EvidenceOf returns findings as evidence.
+func EvidenceOf(findings []Finding) (evidence bn.Evidence) {
+	for _, f := range findings {
+		evidence.Observed = append(evidence.Observed, f.Observation)
+	}
+	return evidence
+}
+
+// Expert is one person's opinions.
+type Expert struct {
+	Name string
+	// Spread serves the estimates that have none of their own.
+	Spread Spread
+	// Weight is the expert's share in the pool. A file's default is 1.
+	Weight float64
+	// Answers and Learned are by node.
+	Answers map[int]*Answers
+	Learned map[int]*Learned
+	Line    int
+}
+
+// Answers is what an expert has said about one node.
+type Answers struct {
+	// Root is the estimate of a node without parents.
+	Root  *Estimate
+	Cases [CaseCount]*Estimate
+	// Weights, by the parent's node, replace those of the structure.
+	Weights map[int]float64
+	// Rows replace rows of the table. Each has When.
+	Rows []Estimate
+	// Stale counts stored answers whose scenario no longer fits the parents and
+	// their states. They are in none of the other fields.
+	Stale int
+}
+
+// Estimate is a most likely value, in the node's unit.
+type Estimate struct {
+	Value  float64
+	Spread Spread
+	// When has a state for each parent: the scenario that the answer belongs to.
+	// It is nil for a root, and for a case that stands at its usual score.
+	When      []int
+	Why, Date string
+	Line      int
+}
+
+// NodeNames lists the nodes' names in order.
+func (m *Model) NodeNames() []string {
+	all := make([]string, len(m.Nodes))
+	for v := range m.Nodes {
+		all[v] = m.Nodes[v].Name
+	}
+	return all
+}
+
+// FindNode returns the node with a name, whatever its letter case where that is unambiguous.
+func (m *Model) FindNode(name string) (int, error) { return names.Match("node", name, m.NodeNames()) }
+
+// FindExpert is like FindNode.
+func (m *Model) FindExpert(name string) (int, error) {
+	return findNamed("expert", name, m.Experts, func(e Expert) string { return e.Name })
+}
+
+// FindScenario is like FindNode.
+func (m *Model) FindScenario(name string) (int, error) {
+	return findNamed("scenario", name, m.Scenarios, func(s Scenario) string { return s.Name })
+}
+
+func findNamed[T any](kind, name string, items []T, nameOf func(T) string) (int, error) {
+	all := make([]string, len(items))
+	for i, item := range items {
+		all[i] = nameOf(item)
+	}
+	return names.Match(kind, name, all)
+}
+
+// ParentNodes lists a node's parents.
+func (m *Model) ParentNodes(node int) []int {
+	parents := make([]int, len(m.Nodes[node].Parents))
+	for i, p := range m.Nodes[node].Parents {
+		parents[i] = p.Node
+	}
+	return parents
+}
+
+// parentLists is ParentNodes for all nodes.
+func (m *Model) parentLists() [][]int {
+	lists := make([][]int, len(m.Nodes))
+	for v := range lists {
+		lists[v] = m.ParentNodes(v)
+	}
+	return lists
+}
+
+// Order lists the nodes parents first, and otherwise as they stand.
+func (m *Model) Order() []int {
+	lists := m.parentLists()
+	order, _ := bn.ParentsFirst(len(lists), func(v int) []int { return lists[v] })
+	return order
+}
+
+// Leaves marks the nodes without children.
+func (m *Model) Leaves() []bool {
+	leaves := slices.Repeat([]bool{true}, len(m.Nodes))
+	for v := range m.Nodes {
+		for _, p := range m.Nodes[v].Parents {
+			leaves[p.Node] = false
+		}
+	}
+	return leaves
+}
+
+// Rows is the number of combinations of a node's parents. It is a float because
+// it can exceed any integer.
+func (m *Model) Rows(node int) float64 {
+	rows := 1.0
+	for _, p := range m.Nodes[node].Parents {
+		rows *= float64(len(m.Nodes[p.Node].States))
+	}
+	return rows
+}
+
+// RowOf returns the row of a node's table for a state of each parent.
+func (m *Model) RowOf(node int, when []int) int {
+	row := 0
+	for i, p := range m.Nodes[node].Parents {
+		row = row*len(m.Nodes[p.Node].States) + when[i]
+	}
+	return row
+}
+
+// When is the inverse of RowOf.
+func (m *Model) When(node, row int) []int {
+	when := make([]int, len(m.Nodes[node].Parents))
+	for i, p := range slices.Backward(m.Nodes[node].Parents) {
+		size := len(m.Nodes[p.Node].States)
+		when[i], row = row%size, row/size
+	}
+	return when
+}
+
+// WhenNames returns the names of a state of each parent.
+func (m *Model) WhenNames(node int, when []int) []string {
+	states := make([]string, len(when))
+	for i, p := range m.Nodes[node].Parents {
+		states[i] = m.Nodes[p.Node].States[when[i]]
+	}
+	return states
+}
+
+// Clone returns a model whose nodes, experts, and experts' maps can be changed
+// without touching m. What they point to is still shared.
+func (m *Model) Clone() *Model {
+	clone := *m
+	clone.Nodes, clone.Experts = slices.Clone(m.Nodes), slices.Clone(m.Experts)
+	for i := range clone.Experts {
+		e := &clone.Experts[i]
+		e.Answers, e.Learned = map[int]*Answers{}, map[int]*Learned{}
+		maps.Copy(e.Answers, m.Experts[i].Answers)
+		maps.Copy(e.Learned, m.Experts[i].Learned)
+	}
+	return &clone
+}

@@ -1,0 +1,186 @@
+package elicit
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/credence/credence/bn"
+)
+
+// Query is a question to a panel, prepared for many cases. It is safe for use
+// from several goroutines.
+type Query struct {
+	Panel *Panel
+	// Nodes are those that it answers.
+	Nodes   []int
+	want    bn.Want
+	members []*bn.Query
+}
+
+// Answer is a panel's answer for one case.
+type Answer struct {
+	// LogEvidence is the natural logarithm of the members' averaged probability of the evidence.
+	LogEvidence float64
+	// Err says why there is no answer.
+	Err        error
+	panel      *Panel
+	posteriors []bn.Posterior
+	// shares are the members' parts of the pool, without those for whom the evidence is impossible.
+	shares []float64
+}
+
+// Prepare makes a query for the given nodes, or for all if there are none.
+// Nodes with a scale also get their curves. cases is roughly how many it will answer.
+func (p *Panel) Prepare(nodes []int, cases int) (*Query, error) {
+	q := p.newQuery(nodes)
+	for _, member := range p.Members {
+		prepared, err := member.Engine.Prepare(q.want, cases)
+		if err != nil {
+			return nil, err
+		}
+		q.members = append(q.members, prepared)
+	}
+	return q, nil
+}
+
+func (p *Panel) newQuery(nodes []int) *Query {
+	if len(nodes) == 0 {
+		nodes = p.Members[0].Engine.Network().Visible()
+	}
+	q := &Query{Panel: p, Nodes: nodes, want: bn.Want{Nodes: nodes}}
+	for _, v := range nodes {
+		if v >= 0 && v < len(p.Model.Nodes) && p.Model.Nodes[v].Scale != nil {
+			q.want.Families = append(q.want.Families, v)
+		}
+	}
+	return q
+}
+
+// Infer answers one case, for the given nodes or for all.
+func (p *Panel) Infer(ctx context.Context, evidence bn.Evidence, nodes ...int) (*Answer, error) {
+	q, err := p.Prepare(nodes, 1)
+	if err != nil {
+		return nil, err
+	}
+	answers := make([]Answer, 1)
+	q.Answer(ctx, []bn.Evidence{evidence}, answers)
+	return &answers[0], answers[0].Err
+}
+
+// Group is the number of cases that Answer handles in the time of one.
+func (q *Query) Group() int { return q.members[0].Group() }
+
+// Answer fills answers[i] for cases[i], reusing its memory.
+func (q *Query) Answer(ctx context.Context, cases []bn.Evidence, answers []Answer) {
+	posteriors := make([]bn.Posterior, len(cases))
+	for i := range cases {
+		a := &answers[i]
+		a.panel, a.posteriors = q.Panel, slices.Grow(a.posteriors[:0], len(q.members))[:len(q.members)]
+	}
+	for member, prepared := range q.members {
+		for i := range cases {
+			posteriors[i] = answers[i].posteriors[member]
+		}
+		prepared.Answer(ctx, cases, posteriors)
+		for i := range cases {
+			answers[i].posteriors[member] = posteriors[i]
+		}
+	}
+	for i := range cases {
+		answers[i].pool(ctx, cases[i])
+	}
+}
+
+// pool works out the shares and the evidence's probability from the members' posteriors.
+func (a *Answer) pool(ctx context.Context, evidence bn.Evidence) {
+	a.Err, a.shares = nil, a.shares[:0]
+	most, heaviest := math.Inf(-1), a.panel.Members[0]
+	for i, member := range a.panel.Members {
+		share, err := member.Share, a.posteriors[i].Err
+		if err != nil && err != bn.ErrImpossible {
+			a.Err = err
+			return
+		} else if err != nil {
+			share = 0
+		} else if share > 0 {
+			most = max(most, a.posteriors[i].LogEvidence)
+		}
+		if a.shares = append(a.shares, share); member.Share > heaviest.Share {
+			heaviest = member
+		}
+	}
+	total, probability := floats.Sum(a.shares), 0.0
+	if total == 0 {
+		a.Err = heaviest.Engine.Diagnose(ctx, evidence, bn.ErrImpossible)
+		return
+	}
+	whole := 0.0 // 1, but for rounding
+	for i, share := range a.shares {
+		if whole += a.panel.Members[i].Share; share > 0 {
+			probability += share * math.Exp(a.posteriors[i].LogEvidence-most)
+			a.shares[i] /= total
+		}
+	}
+	a.LogEvidence = most + math.Log(probability/whole)
+}
+
+// Marginal returns a node's pooled probabilities, which must not be changed, or
+// nil if they were not asked for.
+func (a *Answer) Marginal(node int) (pooled []float64) {
+	total := 0.0 // 1, but for rounding
+	for i, share := range a.shares {
+		if share == 0 {
+			continue
+		}
+		own := a.posteriors[i].Marginal(node)
+		if share == 1 || own == nil {
+			return own
+		}
+		if pooled == nil {
+			pooled = make([]float64, len(own))
+		}
+		floats.AddScaled(pooled, share, own)
+		total += share
+	}
+	for state := range pooled {
+		pooled[state] /= total
+	}
+	return pooled
+}
+
+// Curve returns the pooled curve of a node with a scale, and nil for any other.
+func (a *Answer) Curve(node int) *Curve {
+	if a.panel.Model.Nodes[node].Scale == nil || a.Marginal(node) == nil {
+		return nil
+	}
+	curve := newCurve(&a.panel.Model.Nodes[node])
+	for i, share := range a.shares {
+		if share > 0 {
+			a.panel.Members[i].forms[node].addCurve(curve, a.posteriors[i].Family(node), share)
+		}
+	}
+	return curve
+}
+
+// Member returns the answer of one member alone, or nil if the evidence is impossible for them.
+func (a *Answer) Member(member int) *Answer {
+	if a.posteriors[member].Err != nil {
+		return nil
+	}
+	own := &Answer{LogEvidence: a.posteriors[member].LogEvidence, panel: a.panel, posteriors: a.posteriors, shares: make([]float64, len(a.shares))}
+	own.shares[member] = 1
+	return own
+}
+
+// LeftOut names the members for whom the evidence is impossible.
+func (a *Answer) LeftOut() (experts []string) {
+	for i, member := range a.panel.Members {
+		if a.posteriors[i].Err != nil {
+			experts = append(experts, member.Name)
+		}
+	}
+	return experts
+}

@@ -1,0 +1,212 @@
+package elicit
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/credence/credence/internal/names"
+	"github.com/credence/credence/internal/number"
+)
+
+// edgeTolerance is how near an edge, on the scale of 0 to 100, counts as on it.
+const edgeTolerance = 1e-9
+
+// Scale maps a node's own unit onto 0 to 100. A nil Scale is 0 to 100 itself.
+type Scale struct {
+	Min, Max float64
+	Unit     string
+	// Log maps the logarithm, so that equal steps are equal factors.
+	Log bool
+}
+
+// Ends returns the least and the greatest value.
+func (s *Scale) Ends() (least, most float64) {
+	if s == nil {
+		return 0, 100
+	}
+	return s.Min, s.Max
+}
+
+// Inward maps a value in the unit onto 0 to 100.
+func (s *Scale) Inward(value float64) float64 {
+	switch {
+	case s == nil:
+		return value
+	case s.Log:
+		return 100 * math.Log(value/s.Min) / math.Log(s.Max/s.Min)
+	}
+	return 100 * (value - s.Min) / (s.Max - s.Min)
+}
+
+// Outward is the inverse of Inward.
+func (s *Scale) Outward(x float64) float64 {
+	switch {
+	case s == nil:
+		return x
+	case x == 100:
+		return s.Max
+	case s.Log:
+		return s.Min * math.Pow(s.Max/s.Min, x/100)
+	}
+	return s.Min + (s.Max-s.Min)*x/100
+}
+
+// Amount writes a value for people, with the unit.
+func (s *Scale) Amount(value float64) string {
+	if s == nil || s.Unit == "" {
+		return number.Short(value)
+	}
+	return number.Short(value) + " " + s.Unit
+}
+
+// String gives the ends, as in "40 to 4000 hours".
+func (s *Scale) String() string {
+	least, most := s.Ends()
+	if s == nil || s.Unit == "" {
+		return number.Exact(least) + " to " + number.Exact(most)
+	}
+	return number.Exact(least) + " to " + number.Exact(most) + " " + s.Unit
+}
+
+// Check reports what is wrong with the scale itself.
+func (s *Scale) Check() error {
+	const largest = 1e100
+	switch least, most := s.Ends(); {
+	case !(least < most):
+		return fmt.Errorf("the scale's min (%v) must be below its max (%v)", least, most)
+	case s != nil && s.Log && least <= 0:
+		return errors.New("a log scale's min must be above 0")
+	case max(-least, most) > largest || s != nil && s.Log && most/least > largest:
+		return fmt.Errorf("the scale reaches past the limit of %g", largest)
+	}
+	return nil
+}
+
+// CheckValue reports a value outside the scale. Rounding errors at its ends pass.
+func (s *Scale) CheckValue(value float64) error {
+	if x := s.Inward(value); !(x >= -edgeTolerance && x <= 100+edgeTolerance) {
+		return fmt.Errorf("%s is outside the scale of %s", number.Exact(value), s)
+	}
+	return nil
+}
+
+// CheckEdges reports what is wrong with the node's edges.
+func (n *Node) CheckEdges() error {
+	if n.Edges == nil {
+		return nil
+	}
+	if len(n.Edges) != len(n.States)+1 {
+		return fmt.Errorf("%s need %d edges, not %d", number.Count(len(n.States), "state"), len(n.States)+1, len(n.Edges))
+	}
+	if least, most := n.Scale.Ends(); n.Edges[0] != least || n.Edges[len(n.States)] != most {
+		return fmt.Errorf("the edges must start and end with the scale, %s", n.Scale)
+	}
+	for i := 1; i < len(n.Edges); i++ {
+		if !(n.Scale.Inward(n.Edges[i-1]) < n.Scale.Inward(n.Edges[i])) {
+			return fmt.Errorf("the edges must rise, but %v is followed by %v", n.Edges[i-1], n.Edges[i])
+		}
+	}
+	return nil
+}
+
+// edge returns the lower edge of a state on the scale of 0 to 100.
+func (n *Node) edge(state int) float64 {
+	if n.Edges == nil || state == 0 || state == len(n.States) {
+		return 100 * float64(state) / float64(len(n.States))
+	}
+	return n.Scale.Inward(n.Edges[state])
+}
+
+// InnerEdges returns the edges on the scale of 0 to 100.
+func (n *Node) InnerEdges() []float64 {
+	edges := make([]float64, len(n.States)+1)
+	for i := range edges {
+		edges[i] = n.edge(i)
+	}
+	return edges
+}
+
+// Interval returns the values that a state covers, in the node's unit.
+func (n *Node) Interval(state int) (from, to float64) {
+	if n.Edges != nil {
+		return n.Edges[state], n.Edges[state+1]
+	}
+	return n.Scale.Outward(n.edge(state)), n.Scale.Outward(n.edge(state + 1))
+}
+
+// StateAt returns the state [a, b) that holds a value; the last state is closed.
+func (n *Node) StateAt(value float64) (int, error) {
+	if err := n.Scale.CheckValue(value); err != nil {
+		return 0, err
+	}
+	state, x := 0, n.Scale.Inward(value)
+	for state+1 < len(n.States) && x >= n.edge(state+1)-edgeTolerance {
+		state++
+	}
+	return state, nil
+}
+
+// TakesNumbers reports whether numeric evidence has a meaning for the node. On
+// the plain scale it has none where states are themselves named by numbers.
+func (n *Node) TakesNumbers() bool {
+	if n.Scale != nil || n.Edges != nil {
+		return true
+	}
+	isNumber := func(state string) bool { _, ok := number.Parse(state); return ok }
+	return (n.Kind() == KindElicited || n.Kind() == KindRanked) && !slices.ContainsFunc(n.States, isNumber)
+}
+
+// FindState returns the state that text names: by its name or label in any
+// letter case, with spaces or hyphens for underscores, or as the same number
+// spelled another way. It returns -1 if there is none, or more than one.
+func (n *Node) FindState(text string) int {
+	if state := names.Find(text, n.States); state >= 0 {
+		return state
+	}
+	if state := names.Find(text, n.StateLabels); state >= 0 {
+		return state
+	}
+	loose := strings.NewReplacer(" ", "_", "-", "_").Replace
+	value, isNumber := number.Parse(text)
+	found := -1
+	for state, name := range n.States {
+		if named, ok := number.Parse(name); isNumber && ok && named == value || !isNumber && strings.EqualFold(loose(name), loose(text)) {
+			if found >= 0 {
+				return -1
+			}
+			found = state
+		}
+	}
+	return found
+}
+
+// Find reads what a user gave for a node: a state, or else a number on its
+// scale. readNumber knows the user's way of writing numbers.
+func (m *Model) Find(node int, text string, readNumber func(string) (float64, error)) (Finding, error) {
+	n, finding := &m.Nodes[node], Finding{}
+	if finding.Node, finding.State = node, n.FindState(text); finding.State >= 0 {
+		return finding, nil
+	}
+	if text == "" || !strings.ContainsRune("0123456789+-.,", rune(text[0])) {
+		return finding, names.Unknown("state", text, n.States)
+	}
+	amount := text
+	if n.Scale != nil {
+		amount = strings.TrimSpace(strings.TrimSuffix(text, n.Scale.Unit))
+	}
+	value, err := readNumber(amount)
+	if !n.TakesNumbers() {
+		if finding.State = n.FindState(number.Exact(value)); err != nil || finding.State < 0 {
+			return finding, names.Unknown("state", text, n.States)
+		}
+		return finding, nil
+	}
+	if err == nil {
+		finding.Value = &value
+		finding.State, err = n.StateAt(value)
+	}
+	return finding, err
+}

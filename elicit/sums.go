@@ -1,0 +1,94 @@
+package elicit
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/credence/credence/internal/number"
+)
+
+// partialSum is the value that an elicited node's chain carries.
+type partialSum struct {
+	sum int64
+	// match is 0 once the inputs so far begin none of the rows that the expert
+	// gave; until then it is 1 + the first row that they do begin.
+	match int32
+}
+
+// chain returns the node's chain of partial sums and the values at its end.
+func (j *judgment) chain() (chain, []partialSum, bool) {
+	type turn struct{ match, place, state int32 }
+	order, turns := j.model.chainOrder(j.node), map[turn]int32{}
+	for i, row := range j.answers.Rows {
+		match := int32(1)
+		for _, place := range order {
+			t := turn{match, int32(place), int32(row.When[place])}
+			if turns[t] == 0 {
+				turns[t] = int32(i + 1)
+			}
+			match = turns[t]
+		}
+	}
+	start := partialSum{match: int32(min(len(j.answers.Rows), 1))}
+	return fold(order, j.model.parentSizes(j.node), start, func(s partialSum, place, state int) partialSum {
+		if s.sum += j.points[place][state]; s.match != 0 {
+			s.match = turns[turn{s.match, int32(place), int32(state)}]
+		}
+		return s
+	})
+}
+
+func (j *judgment) curvesAt(ends []partialSum) []Normal {
+	curves := make([]Normal, len(ends))
+	for i, end := range ends {
+		if curves[i] = j.interpolate(end.sum); end.match != 0 {
+			curves[i] = j.normalOf(&j.answers.Rows[end.match-1])
+		}
+	}
+	return curves
+}
+
+// tooFine is the error for a node whose table and chain are both too large. It
+// gives the finest rounding of the weights that would fit.
+func (j *judgment) tooFine() error {
+	m, parents := j.model, j.model.Nodes[j.node].Parents
+	cause := fmt.Sprintf("its table would have %.3g rows, and its parents' weights give too many different scores to do without it", m.Rows(j.node))
+	largest := int64(1)
+	for _, points := range j.points {
+		largest = max(largest, slices.Max(points))
+	}
+	for _, top := range []float64{1000, 300, 100, 50, 20, 10, 5, 3, 1} {
+		rounded, words := m.Clone(), []string(nil)
+		rounded.Nodes[j.node].Parents = slices.Clone(parents)
+		for i, points := range j.points {
+			round := func(p int64) float64 { return math.Round(top * float64(p) / float64(largest)) }
+			p := &rounded.Nodes[j.node].Parents[i]
+			p.Weight = new(round(slices.Max(points)))
+			word := number.Exact(*p.Weight)
+			if p.Points != nil {
+				p.Points = nil
+				for _, x := range points {
+					p.Points = append(p.Points, round(x))
+				}
+				word = "points " + strings.ReplaceAll(fmt.Sprint(p.Points), " ", ", ")
+			}
+			words = append(words, m.Nodes[p.Node].Name+": "+word)
+		}
+		if rounded.Scoring(j.node, nil).latticeCells(m.chainOrder(j.node), len(j.answers.Rows)) <= maxChainCells {
+			return fmt.Errorf("%s; these whole-number weights would fit: %s", cause, strings.Join(words, ", "))
+		}
+	}
+	return fmt.Errorf("%s; group its parents under intermediate nodes", cause)
+}
+
+// latticeCells bounds the chain's size from above, without building it.
+func (s *Scoring) latticeCells(order []int, overrides int) (cells float64) {
+	reach := 0.0
+	for _, place := range order {
+		cells += (reach + 1 + float64(overrides)) * float64(len(s.points[place]))
+		reach += float64(slices.Max(s.points[place]))
+	}
+	return cells
+}

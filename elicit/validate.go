@@ -1,0 +1,265 @@
+package elicit
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/credence/credence/bn"
+	"github.com/credence/credence/internal/number"
+)
+
+// Limits of a model, far above real use.
+const (
+	MaxNodes   = 1_000_000
+	MaxStates  = 100_000
+	MaxParents = 10_000
+	MaxExperts = 1000
+)
+
+// rowSlack is how far a row's sum may be from 1 and still be rescaled.
+const rowSlack = 0.01
+
+// NormalizeRow rescales a row of probabilities to sum to one, or says why it is none.
+func NormalizeRow(row []float64) error {
+	sum := 0.0
+	for _, p := range row {
+		if sum += p; !(p >= 0) {
+			return fmt.Errorf("the probability %v is negative or no number", p)
+		}
+	}
+	if !(math.Abs(sum-1) <= rowSlack+1e-12) {
+		return fmt.Errorf("the probabilities sum to %.6g, not 1", sum)
+	}
+	// A row that is right but for the rounding of its sum stays as typed.
+	if math.Abs(sum-1) > 4e-16*float64(len(row)) {
+		for i := range row {
+			row[i] /= sum
+		}
+	}
+	return nil
+}
+
+func checkRows(table []float64, rows float64, size int) error {
+	if float64(len(table)) != rows*float64(size) {
+		return fmt.Errorf("it has %s, but needs %.0f", number.Count(len(table), "number"), rows*float64(size))
+	}
+	return nil
+}
+
+// Validate returns every fault of a model as [Faults]. Open questions are not
+// faults. Rows of probabilities must have been through [NormalizeRow].
+func (m *Model) Validate() error {
+	if faults := m.StructureFaults(); len(faults) > 0 {
+		return faults.Err()
+	}
+	var faults Faults
+	for v := range m.Nodes {
+		faults.Add(m, v, 0, m.CheckNode(v))
+	}
+	for i := range m.Experts {
+		m.CheckExpert(&m.Experts[i], &faults)
+	}
+	for _, s := range m.Scenarios {
+		for _, f := range s.Findings {
+			if f.Node < 0 || f.Node >= len(m.Nodes) || f.State < 0 || f.State >= len(m.Nodes[f.Node].States) {
+				faults.Add(m, -1, 0, fmt.Errorf("scenario %s observes a node or state that does not exist", s.Name))
+			}
+		}
+	}
+	return faults.Err()
+}
+
+// StructureFaults returns the faults in the model's names, states and arcs.
+func (m *Model) StructureFaults() (faults Faults) {
+	if len(m.Nodes) == 0 {
+		faults.Add(m, -1, 0, errors.New("the network has no nodes"))
+	} else if len(m.Nodes) > MaxNodes || len(m.Experts) > MaxExperts {
+		faults.Add(m, -1, 0, fmt.Errorf("the limits are %d nodes and %d experts", MaxNodes, MaxExperts))
+		return faults
+	}
+	lists, taken := m.parentLists(), make(map[string]bool, len(m.Nodes))
+	for v := range m.Nodes {
+		n := &m.Nodes[v]
+		if n.Name == "" || taken[n.Name] {
+			faults.Add(m, v, 0, errors.New("its name is empty, or an earlier node's"))
+		}
+		taken[n.Name] = true
+		faults.Add(m, v, 0, n.checkStates())
+		if len(lists[v]) > MaxParents {
+			faults.Add(m, v, 0, fmt.Errorf("it has more than the limit of %d parents", MaxParents))
+		} else if slices.ContainsFunc(lists[v], func(p int) bool { return p < 0 || p >= len(m.Nodes) }) {
+			faults.Add(m, v, 0, errors.New("a parent does not exist"))
+			lists[v] = nil
+		} else if p, found := repeated(lists[v]); found {
+			faults.Add(m, v, 0, fmt.Errorf("its parent %s is listed twice", m.Nodes[p].Name))
+		}
+	}
+	_, cycles := bn.ParentsFirst(len(lists), func(v int) []int { return lists[v] })
+	for _, cycle := range cycles {
+		var path []string
+		for _, v := range append(cycle, cycle[0]) {
+			path = append(path, m.Nodes[v].Name)
+		}
+		faults.Add(m, cycle[0], 0, fmt.Errorf("it is on a cycle: %s", strings.Join(path, " -> ")))
+	}
+	return faults
+}
+
+func repeated[T comparable](items []T) (item T, found bool) {
+	const few = 32
+	var seen map[T]bool
+	if len(items) > few {
+		seen = make(map[T]bool, len(items))
+	}
+	for i, item := range items {
+		if seen == nil && slices.Contains(items[:i], item) || seen[item] {
+			return item, true
+		} else if seen != nil {
+			seen[item] = true
+		}
+	}
+	return item, false
+}
+
+func (n *Node) checkStates() error {
+	switch state, twice := repeated(n.States); {
+	case len(n.States) == 0:
+		return errors.New("it has no states")
+	case len(n.States) > MaxStates:
+		return fmt.Errorf("it has more than the limit of %d states", MaxStates)
+	case slices.Contains(n.States, ""):
+		return errors.New("a state has no name")
+	case twice:
+		return fmt.Errorf("its state %q is listed twice", state)
+	case n.StateLabels != nil && len(n.StateLabels) != len(n.States):
+		return errors.New("it needs a label for each state, or none")
+	}
+	return nil
+}
+
+// CheckNode reports what is wrong with the scale and distribution of a node
+// whose structure is sound.
+func (m *Model) CheckNode(node int) error {
+	n := &m.Nodes[node]
+	faults := []error{n.Scale.Check()}
+	if faults[0] == nil {
+		faults[0] = n.CheckEdges()
+	}
+	for _, p := range n.Parents {
+		faults = append(faults, m.CheckParent(p))
+	}
+	switch {
+	case n.Table != nil && (n.Ranked != nil || n.NoisyMax != nil) || n.Ranked != nil && n.NoisyMax != nil:
+		faults = append(faults, errors.New("it has more than one of table, ranked and noisy_max"))
+	case n.Table != nil:
+		faults = append(faults, checkRows(n.Table, m.Rows(node), len(n.States)))
+	case n.Ranked != nil:
+		faults = append(faults, n.Ranked.check(n.Parents))
+	case n.NoisyMax != nil:
+		faults = append(faults, m.checkNoisyMax(node))
+	case n.Learned != nil:
+		faults = append(faults, errors.New("what was learned about an elicited node belongs under each expert"))
+	}
+	if n.Learned != nil {
+		faults = append(faults, m.CheckLearned(node, n.Learned))
+	}
+	return errors.Join(faults...)
+}
+
+// CheckParent reports what is wrong with an arc's weight or points.
+func (m *Model) CheckParent(p Parent) error {
+	parent := &m.Nodes[p.Node]
+	if p.Points != nil && len(p.Points) != len(parent.States) {
+		return fmt.Errorf("its parent %s has %s, but %s", parent.Name, number.Count(len(parent.States), "state"), number.Count(len(p.Points), "point"))
+	}
+	if slices.ContainsFunc(p.Points, func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) }) {
+		return fmt.Errorf("the points of its parent %s must be finite", parent.Name)
+	}
+	return checkWeight(parent.Name, p.weightUnder(nil))
+}
+
+func checkWeight(of string, weight float64) error {
+	const largest = 1e100
+	if !(weight >= 0 && weight <= largest) {
+		return fmt.Errorf("the weight of %s is %v, but must be from 0 to %g", of, weight, largest)
+	}
+	return nil
+}
+
+func (m *Model) checkWhen(node int, when []int) error {
+	if !slices.EqualFunc(when, m.parentSizes(node), func(state, size int) bool { return state >= 0 && state < size }) {
+		return errors.New("when needs one state of each parent")
+	}
+	return nil
+}
+
+// CheckExpert adds what is wrong with an expert's answers to faults.
+func (m *Model) CheckExpert(e *Expert, faults *Faults) {
+	own := func(node, line int, err error) {
+		if err != nil {
+			faults.Add(m, node, line, fmt.Errorf("expert %s: %w", e.Name, err))
+		}
+	}
+	own(-1, e.Line, errors.Join(e.Spread.Check(nil), checkWeight("the expert", e.Weight)))
+	needsSpread := false
+	for _, v := range slices.Sorted(maps.Keys(e.Answers)) {
+		if v < 0 || v >= len(m.Nodes) || e.Answers[v] == nil || m.Nodes[v].Kind() != KindElicited {
+			own(-1, e.Line, errors.New("there are answers for a node that is not elicited"))
+			continue
+		}
+		n, answers, rows := &m.Nodes[v], e.Answers[v], map[string]bool{}
+		for _, estimate := range answers.All() {
+			needsSpread = needsSpread || !estimate.Spread.Given()
+			if n.Scale.Check() == nil {
+				own(v, estimate.Line, errors.Join(n.Scale.CheckValue(estimate.Value), estimate.Spread.Check(n.Scale)))
+			}
+			if estimate.When != nil {
+				own(v, estimate.Line, m.checkWhen(v, estimate.When))
+			}
+		}
+		for _, row := range answers.Rows {
+			key := fmt.Sprint(row.When)
+			if row.When == nil || rows[key] {
+				own(v, row.Line, errors.New("this row has no when, or that of an earlier row"))
+			}
+			rows[key] = true
+		}
+		for _, p := range n.Parents {
+			if weight, given := answers.Weights[p.Node]; given && p.Points != nil {
+				own(v, e.Line, fmt.Errorf("%s has points, so it takes no weight", m.Nodes[p.Node].Name))
+			} else {
+				own(v, e.Line, checkWeight(m.Nodes[p.Node].Name, weight))
+			}
+		}
+	}
+	if needsSpread && !e.Spread.Given() {
+		own(-1, e.Line, errors.New("the estimates need a spread: give years_in_field, years_in_company and hit_rate, or reliability, or sigma"))
+	}
+	for _, v := range slices.Sorted(maps.Keys(e.Learned)) {
+		if v < 0 || v >= len(m.Nodes) || e.Learned[v] == nil {
+			own(-1, e.Line, errors.New("something was learned about a node that does not exist"))
+		} else {
+			own(v, e.Line, m.CheckLearned(v, e.Learned[v]))
+		}
+	}
+}
+
+// All lists the estimates: a root's, then the cases from low to high, then the rows.
+func (a *Answers) All() (all []*Estimate) {
+	if a.Root != nil {
+		all = append(all, a.Root)
+	}
+	for _, c := range RisingCases {
+		if a.Cases[c] != nil {
+			all = append(all, a.Cases[c])
+		}
+	}
+	for i := range a.Rows {
+		all = append(all, &a.Rows[i])
+	}
+	return all
+}

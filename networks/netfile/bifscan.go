@@ -1,0 +1,190 @@
+package netfile
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/credence/credence/internal/number"
+)
+
+// bifScanner reads the tokens of a BIF file. After its first error it reads nothing more.
+type bifScanner struct {
+	text []byte
+	at   int
+	err  error
+	// errAt is where the error is.
+	errAt int
+}
+
+// Classes of bytes.
+const (
+	bifSpace = 1 << iota
+	bifMark
+)
+
+var bifClass = [256]uint8{
+	' ': bifSpace, '\t': bifSpace, '\n': bifSpace, '\r': bifSpace, '\f': bifSpace,
+	'{': bifMark, '}': bifMark, '(': bifMark, ')': bifMark, '[': bifMark, ']': bifMark,
+	',': bifMark, ';': bifMark, '|': bifMark, '"': bifMark,
+}
+
+func (s *bifScanner) fail(err error) {
+	if s.err == nil && err != nil {
+		s.err, s.errAt, s.at = err, s.at, len(s.text)
+	}
+}
+
+func (s *bifScanner) unexpected(wanted string) {
+	if s.peek() == 0 {
+		s.fail(fmt.Errorf("the file ends where %s should be", wanted))
+		return
+	}
+	line, _, _ := bytes.Cut(s.text[s.at:min(len(s.text), s.at+20)], []byte("\n"))
+	s.fail(fmt.Errorf("found %q where %s should be", bytes.TrimSpace(line), wanted))
+}
+
+// peek skips spaces and comments, and returns the next byte, or 0 at the end.
+func (s *bifScanner) peek() byte {
+	for ; s.at < len(s.text); s.at++ {
+		if c := s.text[s.at]; bifClass[c] != bifSpace && (c != '/' || !s.skipComment()) {
+			return c
+		}
+	}
+	return 0
+}
+
+// skipComment moves to the last byte of the comment that starts here, if one does.
+func (s *bifScanner) skipComment() bool {
+	rest, end := s.text[s.at:], "\n"
+	if bytes.HasPrefix(rest, []byte("/*")) {
+		end = "*/"
+	} else if !bytes.HasPrefix(rest, []byte("//")) {
+		return false
+	}
+	if length := bytes.Index(rest[2:], []byte(end)); length >= 0 {
+		s.at += 1 + length + len(end)
+	} else {
+		s.at = len(s.text) - 1
+	}
+	return true
+}
+
+// accept takes the next byte if it is c.
+func (s *bifScanner) accept(c byte) bool {
+	if s.peek() != c {
+		return false
+	}
+	s.at++
+	return true
+}
+
+func (s *bifScanner) expect(c byte) {
+	if !s.accept(c) {
+		s.unexpected(string(c))
+	}
+}
+
+// word takes a name, quoted or not. It returns nil if something else is next.
+func (s *bifScanner) word() []byte {
+	if s.peek() == '"' {
+		word, _, closed := bytes.Cut(s.text[s.at+1:], []byte(`"`))
+		if !closed {
+			s.unexpected("a name in quotes")
+			return nil
+		}
+		s.at += len(word) + 2
+		return word
+	}
+	start, end := s.at, s.at
+	for end < len(s.text) && bifClass[s.text[end]] == 0 {
+		end++
+	}
+	if s.at = end; end == start {
+		return nil
+	}
+	return s.text[start:end]
+}
+
+// words takes names up to the closing mark. Where there are not as many as
+// wanted, names with spaces between commas are tried; wanted may be -1.
+func (s *bifScanner) words(into [][]byte, closing byte, wanted int) [][]byte {
+	start, first := s.at, len(into)
+	for s.err == nil && !s.accept(closing) {
+		if word := s.word(); word != nil {
+			into = append(into, word)
+		} else if !s.accept(',') && !s.accept('|') {
+			s.unexpected("a name or " + string(closing))
+		}
+	}
+	if s.err != nil || wanted < 0 || len(into)-first == wanted || bytes.Count(s.text[start:s.at], []byte(",")) != wanted-1 {
+		return into
+	}
+	into = into[:first]
+	for name := range bytes.SplitSeq(s.text[start:s.at-1], []byte(",")) {
+		into = append(into, bytes.Trim(name, " \t\r\n\""))
+	}
+	return into
+}
+
+// numbers takes numbers up to a semicolon, stores as many as fit, and returns how many there were.
+func (s *bifScanner) numbers(into []float64) (count int) {
+	text, at := s.text, s.at
+	for at < len(text) {
+		if c := text[at]; c == ',' || bifClass[c] == bifSpace {
+			at++
+			continue
+		} else if c == ';' {
+			s.at = at + 1
+			return count
+		}
+		value, length := number.Scan(text[at:])
+		if end := at + length; length == 0 || end < len(text) && bifClass[text[end]] == 0 && text[end] != '/' {
+			if s.at = at; !s.skipComment() {
+				break
+			}
+			at = s.at + 1
+			continue
+		}
+		if count < len(into) {
+			into[count] = value
+		}
+		count, at = count+1, at+length
+	}
+	s.at = at
+	s.unexpected("a finite number or ;")
+	return count
+}
+
+// property takes the rest of a property, which is any text up to a semicolon.
+func (s *bifScanner) property() []byte {
+	start := s.at
+	for quoted := false; s.at < len(s.text); s.at++ {
+		if c := s.text[s.at]; c == ';' && !quoted {
+			s.at++
+			return s.text[start : s.at-1]
+		} else if c == '"' {
+			quoted = !quoted
+		}
+	}
+	s.at = start
+	s.unexpected("a property that ends with ;")
+	return nil
+}
+
+// skipBlock moves past the brace that closes a block without nested ones.
+func (s *bifScanner) skipBlock() {
+	// Most blocks are long, and hold nothing that could hide a brace.
+	if body, _, found := bytes.Cut(s.text[s.at:], []byte("}")); found && bytes.IndexByte(body, '/') < 0 && bytes.IndexByte(body, '"') < 0 {
+		s.at += len(body) + 1
+		return
+	}
+	for s.err == nil && !s.accept('}') {
+		if word := s.word(); string(word) == "property" {
+			s.property()
+		} else if word == nil && s.peek() == 0 {
+			s.unexpected("}")
+		} else if word == nil {
+			s.at++
+		}
+	}
+}

@@ -1,0 +1,161 @@
+package netfile
+
+import (
+	"slices"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/credence/credence/elicit"
+)
+
+var (
+	profileKeys  = []string{"years_in_field", "years_in_company", "hit_rate"}
+	expertKeys   = slices.Concat(profileKeys, []string{"reliability", "sigma", "weight", "estimates", "learned"})
+	estimateKeys = []string{"value", "reliability", "sigma", "p10", "p90", "when", "why", "date"}
+	childKeys    = append(elicit.CaseNames[:], "weights", "rows")
+)
+
+func (r *yamlReader) readExpert(e entry) {
+	m := r.model
+	expert := elicit.Expert{Name: e.key.Value, Line: e.key.Line, Weight: 1, Answers: map[int]*elicit.Answers{}, Learned: map[int]*elicit.Learned{}}
+	fields := r.fields(e.value, "an expert", expertKeys...)
+	if weight := r.optional(fields["weight"], "weight"); weight != nil {
+		expert.Weight = *weight
+	}
+	if !r.clean(func() { expert.Spread = r.readSpread(fields, e.key) }) {
+		expert.Spread = elicit.Spread{Sigma: new(0.0)} // so that the fault is not reported again as a missing spread
+	}
+	eachNode := func(key string, read func(node int, e entry)) {
+		r.named(fields[key], key, r.findNode, func(node int, e entry) {
+			if r.node = node; r.sound[node] && m.Nodes[node].Kind() != elicit.KindElicited {
+				r.failf(e.key, "it has a %s, so an expert's %s cannot name it", m.Nodes[node].Kind(), key)
+			} else if r.sound[node] && !isNull(e.value) {
+				read(node, e)
+			}
+			r.node = -1
+		})
+	}
+	eachNode("estimates", func(node int, e entry) { expert.Answers[node] = r.readAnswers(e.value) })
+	eachNode("learned", func(node int, e entry) {
+		var learned *elicit.Learned
+		if r.clean(func() { learned = r.readLearned(e.value) }) {
+			expert.Learned[node] = learned
+		}
+	})
+	m.CheckExpert(&expert, &r.faults)
+	m.Experts = append(m.Experts, expert)
+}
+
+// readSpread reads whichever ways of giving a spread are among the fields.
+func (r *yamlReader) readSpread(fields map[string]*yaml.Node, in *yaml.Node) elicit.Spread {
+	spread := elicit.Spread{Reliability: r.optional(fields["reliability"], "reliability"), Sigma: r.optional(fields["sigma"], "sigma")}
+	if slices.ContainsFunc(profileKeys, func(key string) bool { return fields[key] != nil }) {
+		spread.Profile = &elicit.Profile{
+			YearsInField:   r.required(fields, "years_in_field", in),
+			YearsInCompany: r.required(fields, "years_in_company", in),
+			HitRate:        r.required(fields, "hit_rate", in, "%"),
+		}
+	}
+	if fields["p10"] != nil || fields["p90"] != nil {
+		spread.Range = &elicit.Range{P10: r.required(fields, "p10", in, r.unit()), P90: r.required(fields, "p90", in, r.unit())}
+	}
+	return spread
+}
+
+// unit is what may follow a value of the current node.
+func (r *yamlReader) unit() string {
+	if scale := r.model.Nodes[r.node].Scale; scale != nil {
+		return scale.Unit
+	}
+	return "%"
+}
+
+func (r *yamlReader) readAnswers(at *yaml.Node) *elicit.Answers {
+	answers, isRoot := &elicit.Answers{}, len(r.model.Nodes[r.node].Parents) == 0
+	quiet := walker{model: r.model, node: r.node}
+	own := quiet.fields(at, "", "value", "date")
+	isEstimate := at.Kind != yaml.MappingNode || own["value"] != nil
+	switch {
+	case isRoot && !isEstimate && r.countScenarios(at) > 0:
+		answers.Stale = r.countScenarios(at) // it has lost its parents since
+	case isRoot:
+		answers.Root = r.readEstimate(at, answers, false)
+	case own["date"] != nil:
+		answers.Stale = 1 // it has been given parents since
+	case isEstimate:
+		r.failf(at, "it has parents, so its estimate is {lowest: ..., low: ..., middle: ..., high: ..., highest: ...}")
+	default:
+		r.readChildAnswers(at, answers)
+	}
+	return answers
+}
+
+// countScenarios counts the cases that are stored with their scenario.
+func (r *yamlReader) countScenarios(at *yaml.Node) (count int) {
+	quiet := walker{model: r.model, node: r.node}
+	for _, estimate := range quiet.fields(at, "", elicit.CaseNames[:]...) {
+		if quiet.fields(estimate, "", "when")["when"] != nil {
+			count++
+		}
+	}
+	return count
+}
+
+func (r *yamlReader) readChildAnswers(at *yaml.Node, answers *elicit.Answers) {
+	fields := r.fields(at, "a child's estimates", childKeys...)
+	for c, name := range elicit.CaseNames {
+		if !isNull(fields[name]) {
+			answers.Cases[c] = r.readEstimate(fields[name], answers, false)
+		}
+	}
+	for _, item := range r.items(fields["rows"]) {
+		if row := r.readEstimate(item, answers, true); row != nil {
+			answers.Rows = append(answers.Rows, *row)
+		}
+	}
+	// Beside answers that the structure has outgrown, weights may name a former parent, too.
+	former := 0
+	find := func(name string) (int, error) {
+		place, err := r.findParent(name)
+		if err != nil && answers.Stale > 0 {
+			former--
+			return former, nil
+		}
+		return place, err
+	}
+	r.named(fields["weights"], "weights", find, func(place int, e entry) {
+		if weight := r.optional(e.value, "a weight"); weight != nil && place >= 0 {
+			if answers.Weights == nil {
+				answers.Weights = map[int]float64{}
+			}
+			answers.Weights[r.model.Nodes[r.node].Parents[place].Node] = *weight
+		}
+	})
+}
+
+// readEstimate returns nil for an estimate that is faulty, or whose scenario no longer fits.
+func (r *yamlReader) readEstimate(at *yaml.Node, answers *elicit.Answers, isRow bool) *elicit.Estimate {
+	estimate, fields := &elicit.Estimate{Line: at.Line}, map[string]*yaml.Node{"value": at}
+	if at.Kind == yaml.MappingNode {
+		fields = r.fields(at, "an estimate", estimateKeys...)
+	}
+	if isRow || fields["when"] != nil {
+		before := len(r.faults)
+		estimate.When = r.readWholeWhen(fields["when"], at)
+		// A row without a date was typed, not asked: that it does not fit is a slip.
+		if len(r.faults) > before && (!isRow || fields["date"] != nil) {
+			r.faults = r.faults[:before]
+			answers.Stale++
+			return nil
+		} else if len(r.faults) > before {
+			return nil
+		}
+	}
+	if !r.clean(func() {
+		estimate.Value, estimate.Spread = r.required(fields, "value", at, r.unit()), r.readSpread(fields, at)
+		estimate.Why, estimate.Date = r.text(fields["why"], "why"), r.text(fields["date"], "date")
+	}) {
+		return nil
+	}
+	return estimate
+}
