@@ -165,3 +165,11 @@ func (m *Model) WeightsAssumed(node int, expert *Expert) bool {
 	}
 	return n.Kind() == KindElicited || n.Kind() == KindRanked && n.Ranked.Function != MixMinMax
 }
+
+// curveAt returns the curve of one row of the table.
+func (j *judgment) curveAt(when []int) Normal {
+	if given := j.override(when); given != nil {
+		return j.normalOf(given)
+	}
+	return j.interpolate(j.sum(when))
+}

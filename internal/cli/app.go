@@ -83,9 +83,9 @@ func run(ctx context.Context, args []string, std streams) error {
 
 func commands() []command {
 	return []command{
-		exampleCommand(), checkCommand(), inferCommand(), elicitCommand(), calibrateCommand(),
-		explainCommand(), learnCommand(), sampleCommand(), convertCommand(), serveCommand(),
-		rulesCommand(), effortCommand(), defectsCommand(),
+		exampleCommand(), checkCommand(), withReport(inferCommand()), elicitCommand(), calibrateCommand(),
+		withReport(explainCommand()), learnCommand(), sampleCommand(), convertCommand(), serveCommand(),
+		withReport(rulesCommand()), withReport(effortCommand()), withReport(defectsCommand()),
 	}
 }
 

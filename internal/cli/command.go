@@ -43,6 +43,8 @@ type call struct {
 	format report.Format
 	// words is the command line as it was typed, without the program's name.
 	words []string
+	// alsoPrint, if set, gets each result after it was printed.
+	alsoPrint func(report.Result) error
 }
 
 // usageError is a wrong call, as opposed to bad input.
@@ -95,7 +97,12 @@ func (c command) checkCount(ctx *cli.Context) error {
 }
 
 // print writes the command's result to standard output, in the chosen format.
-func (c *call) print(result report.Result) error { return report.Write(c.stdout, c.format, result) }
+func (c *call) print(result report.Result) error {
+	if err := report.Write(c.stdout, c.format, result); err != nil || c.alsoPrint == nil {
+		return err
+	}
+	return c.alsoPrint(result)
+}
 
 // note tells the user something that is not the result.
 func (c *call) note(format string, args ...any) {

@@ -1,0 +1,213 @@
+package elicit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/credence/credence/bn"
+	"github.com/credence/credence/internal/names"
+)
+
+// Question is what a user asks of a panel about one case.
+type Question struct {
+	// Name is that of the scenario, if it is one.
+	Name        string
+	Findings    []Finding
+	Likelihoods []bn.Likelihood
+	// Nodes are those to answer; none means all.
+	Nodes   []int
+	Budgets []Budget
+	// Reduced also asks for the reduced estimate of each elicited child.
+	Reduced bool
+	// MostProbable also asks for the most probable states of all nodes together.
+	MostProbable bool
+	// Samples, if not 0, replaces exact inference by that many weighted samples from Random.
+	Samples int
+	Random  *rand.Rand
+}
+
+// Budget asks for the chance that a node with a scale stays within a limit.
+type Budget struct {
+	Node  int
+	Limit float64
+}
+
+// Evidence returns the question's findings and likelihoods.
+func (q *Question) Evidence() bn.Evidence {
+	evidence := EvidenceOf(q.Findings)
+	evidence.Likelihoods = q.Likelihoods
+	return evidence
+}
+
+// Under returns the question with more findings, which give way to its own on the same node.
+func (q Question) Under(name string, findings []Finding) Question {
+	own := q.Findings
+	q.Name, q.Findings = name, slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool {
+		return slices.ContainsFunc(own, func(o Finding) bool { return o.Node == f.Node })
+	})
+	q.Findings = append(q.Findings, own...)
+	return q
+}
+
+// Result is a panel's answer to a question.
+type Result struct {
+	Panel    *Panel
+	Question Question
+	// Nodes are those that were answered.
+	Nodes []int
+	*Answer
+	// Reduced has the reduced estimate of each elicited child; nil where it is 0/0.
+	Reduced map[int][]float64
+	// MostProbable has a state for each node, and MostProbableChance their probability given the evidence.
+	MostProbable       []int
+	MostProbableChance float64
+	// StandardErrors, by node and state, and EffectiveSamples describe an approximate answer.
+	StandardErrors   map[int][]float64
+	EffectiveSamples float64
+}
+
+// Ask answers a question.
+func (p *Panel) Ask(ctx context.Context, question Question) (r *Result, err error) {
+	r = &Result{Panel: p, Question: question, Nodes: p.newQuery(question.Nodes).Nodes}
+	if question.Samples > 0 {
+		err = r.approximate(ctx)
+	} else {
+		r.Answer, err = p.Infer(ctx, question.Evidence(), question.Nodes...)
+	}
+	if err == nil {
+		err = r.Complete(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// Complete adds to a result that has its Answer the rest of what the question asks.
+func (r *Result) Complete(ctx context.Context) error {
+	if r.Question.Reduced {
+		r.Reduced = map[int][]float64{}
+		for _, v := range r.Nodes {
+			if r.Panel.Model.HasCases(v) {
+				reduced, err := r.Panel.Reduced(ctx, r.Question.Evidence(), v)
+				if r.Reduced[v] = reduced; err != nil && err != ErrNoCaseFits {
+					return err
+				}
+			}
+		}
+	}
+	if r.Question.MostProbable {
+		best, err := r.Panel.MostProbable(ctx, r.Question.Evidence())
+		if err != nil {
+			return err
+		}
+		r.MostProbable, r.MostProbableChance = best.States, min(math.Exp(best.LogJoint-r.LogEvidence), 1)
+	}
+	return nil
+}
+
+// MostProbable returns the most probable states of all nodes together. It needs a single member.
+func (p *Panel) MostProbable(ctx context.Context, evidence bn.Evidence) (*bn.Explanation, error) {
+	member, err := p.Single()
+	if err != nil {
+		return nil, err
+	}
+	m, engine, forms := p.Model, member.Engine, slices.Clone(member.forms)
+	for v, f := range forms {
+		// Hidden nodes that are not functions must be summed out first, which builds the table.
+		if slices.ContainsFunc(f.hidden, func(n bn.Node) bool { return n.Function == nil }) {
+			r := p.recipeOf(member, v)
+			whole, err := m.build(v, r.author, r.learned, true)
+			if err != nil {
+				return nil, m.Fault(v, 0, fmt.Errorf("the most probable states need this node's whole table: %w", err))
+			}
+			forms[v], engine = &whole, nil
+		}
+	}
+	if engine == nil {
+		if engine, err = bn.Compile(m.assemble(forms), p.options.Engine); err != nil {
+			return nil, err
+		}
+	}
+	best, err := engine.MostProbable(ctx, evidence)
+	if err != nil {
+		return nil, err
+	}
+	best.States = best.States[:len(m.Nodes)]
+	return best, nil
+}
+
+func (r *Result) approximate(ctx context.Context) error {
+	p, evidence := r.Panel, r.Question.Evidence()
+	r.Answer, r.StandardErrors = &Answer{panel: p}, map[int][]float64{}
+	inverseSize := 0.0
+	for _, member := range p.Members {
+		own, err := member.Engine.Approximate(ctx, evidence, p.newQuery(r.Nodes).want, r.Question.Samples, r.Question.Random)
+		if err != nil {
+			return err
+		}
+		r.posteriors = append(r.posteriors, own.Posterior)
+		inverseSize += member.Share * member.Share / own.EffectiveSize
+		for _, v := range r.Nodes {
+			if r.StandardErrors[v] == nil {
+				r.StandardErrors[v] = make([]float64, len(own.Marginal(v)))
+			}
+			for state, standardError := range own.Errors.Marginal(v) {
+				r.StandardErrors[v][state] = math.Hypot(r.StandardErrors[v][state], member.Share*standardError)
+			}
+		}
+	}
+	r.EffectiveSamples = 1 / inverseSize
+	r.pool(ctx, evidence)
+	return r.Err
+}
+
+// Sample draws a state for every node, from the network of a member who is
+// drawn by weight. It reuses the memory of states.
+func (p *Panel) Sample(rng *rand.Rand, states []int) []int {
+	member := p.Members[0]
+	if len(p.Members) > 1 {
+		shares := make([]float64, len(p.Members))
+		for i, m := range p.Members {
+			shares[i] = m.Share
+		}
+		member = p.Members[bn.Draw(rng, shares)]
+	}
+	count := len(member.Engine.Network().Nodes)
+	states = slices.Grow(states[:0], count)[:count]
+	member.Engine.Sample(rng, states)
+	return states[:len(p.Model.Nodes)]
+}
+
+// Interventions returns the panel's Options.Do.
+func (p *Panel) Interventions() []bn.Observation { return p.options.Do }
+
+// BudgetNodes returns the nodes that a bare budget is meant for: those with a
+// scale among the given nodes, or among all nodes the ones without children.
+func (m *Model) BudgetNodes(among []int) ([]int, error) {
+	var scaled []int
+	for v := range m.Nodes {
+		if m.Nodes[v].Scale != nil && (len(among) == 0 || slices.Contains(among, v)) {
+			scaled = append(scaled, v)
+		}
+	}
+	leaves := m.Leaves()
+	if slices.ContainsFunc(scaled, func(v int) bool { return leaves[v] }) {
+		scaled = slices.DeleteFunc(scaled, func(v int) bool { return !leaves[v] })
+	}
+	if len(scaled) == 0 {
+		return nil, errors.New("a budget needs a node with a scale, such as scale: {min: 40, max: 4000, unit: hours}")
+	}
+	var all []string
+	for _, v := range scaled {
+		all = append(all, m.Nodes[v].Name)
+	}
+	if slices.ContainsFunc(scaled, func(v int) bool { return m.Nodes[v].Scale.Unit != m.Nodes[scaled[0]].Scale.Unit }) {
+		return nil, fmt.Errorf("the budget could be meant for %s; say which, as in --budget %s=AMOUNT", names.List(all), all[0])
+	}
+	return scaled, nil
+}

@@ -1,0 +1,3 @@
+package cli
+
+func withReport(c command) command { return c }

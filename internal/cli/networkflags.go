@@ -1,0 +1,185 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/credence/credence/bn"
+	"github.com/credence/credence/elicit"
+	"github.com/credence/credence/internal/names"
+	"github.com/credence/credence/internal/number"
+	"github.com/credence/credence/internal/textio"
+	"github.com/credence/credence/networks/netfile"
+	"github.com/credence/credence/networks/records"
+)
+
+// panelFlags are the flags behind panelOptions.
+func panelFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "expert", Usage: "use the answers of this `expert` alone, whatever the weights"},
+		&cli.BoolFlag{Name: "as-given", Usage: "leave out what was learned from records"},
+		&cli.Float64Flag{Name: "memory", Value: bn.DefaultMemoryLimit >> 30, Usage: "refuse exact inference that needs more than this many `GB` (at most 16)"},
+	}
+}
+
+// evidenceFlags are the flags behind question and loadPanel's interventions.
+func evidenceFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringSliceFlag{Name: "evidence", Aliases: []string{"e"}, Usage: "observe `Node=state`, or Node=number on a node with a scale (repeatable)"},
+		&cli.StringSliceFlag{Name: "likelihood", Usage: "uncertain evidence, as a ratio for each state: `Node=0.8,0.2` (repeatable)"},
+		&cli.StringSliceFlag{Name: "scenario", Usage: "use the evidence of the saved scenario of this `name`"},
+		interventionFlag(),
+	}
+}
+
+func interventionFlag() cli.Flag {
+	return &cli.StringSliceFlag{Name: "do", Usage: "intervene: cut a node from its parents and set it, as in `Node=state` (repeatable)"}
+}
+
+// bindingFlags are the flags behind columns.
+func bindingFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringSliceFlag{Name: "column", Category: tableCategory, Usage: "read a node from a column of another name: `Node=column` (repeatable)"},
+	}
+}
+
+// loadNetwork reads a network file, or standard input for "-".
+func (c *call) loadNetwork(path string) (*netfile.File, error) {
+	if path != "-" {
+		file, err := netfile.Load(path)
+		if _, isExample := findExample(path); isExample && errors.Is(err, fs.ErrNotExist) {
+			err = fmt.Errorf("%w; `credence example %s` writes it", err, path)
+		}
+		return file, err
+	}
+	data, err := textio.ReadAll(c.stdin, 0, netfile.MaxBytes)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read standard input: %w", err)
+	}
+	return netfile.Parse("standard input", data)
+}
+
+func (c *call) panelOptions(model *elicit.Model) (elicit.Options, error) {
+	options := elicit.Options{Expert: c.String("expert"), AsGiven: c.Bool("as-given")}
+	if memory := c.Float64("memory"); c.IsSet("memory") && !(memory > 0 && memory <= 16) {
+		return options, usagef("--memory must be above 0 and at most 16")
+	}
+	options.Engine.MemoryLimit = int64(c.Float64("memory") * (1 << 30))
+	findings, err := c.findings(model, "do")
+	options.Do = elicit.EvidenceOf(findings).Observed
+	set := map[int]int{}
+	for _, o := range options.Do {
+		if state, twice := set[o.Node]; twice && state != o.State {
+			err = fmt.Errorf("--do sets %s to two different states", model.Nodes[o.Node].Name)
+		}
+		set[o.Node] = o.State
+	}
+	return options, err
+}
+
+// loadPanel reads a network and builds its experts' networks as the flags say.
+func (c *call) loadPanel(path string) (*elicit.Panel, error) {
+	file, err := c.loadNetwork(path)
+	if err != nil {
+		return nil, err
+	}
+	options, err := c.panelOptions(file.Model)
+	if err != nil {
+		return nil, err
+	}
+	return elicit.NewPanel(file.Model, options)
+}
+
+// eachAssignment calls visit for each Node=text of a flag. Either side may hold an equals sign.
+func (c *call) eachAssignment(model *elicit.Model, flag string, visit func(node int, text string) error) error {
+	values := c.StringSlice(flag)
+	if len(values) == 0 {
+		return nil
+	}
+	index := names.NewIndex(model.NodeNames())
+	var faults []error
+	for _, value := range values {
+		name, text, found := strings.Cut(value, "=")
+		if !found {
+			return usagef("--%s takes Node=value, not %q", flag, value)
+		}
+		node, err := index.Match("node", strings.TrimSpace(name))
+		for rest, more := text, true; err != nil && more; {
+			if _, rest, more = strings.Cut(rest, "="); more && index.Find(value[:len(value)-len(rest)-1]) >= 0 {
+				node, text, err = index.Find(value[:len(value)-len(rest)-1]), rest, nil
+			}
+		}
+		if err == nil {
+			err = visit(node, strings.TrimSpace(text))
+		}
+		if err != nil {
+			faults = append(faults, fmt.Errorf("--%s %s: %w", flag, value, err))
+		}
+	}
+	return errors.Join(faults...)
+}
+
+func (c *call) findings(model *elicit.Model, flag string) (findings []elicit.Finding, err error) {
+	err = c.eachAssignment(model, flag, func(node int, text string) error {
+		finding, err := model.Find(node, text, number.Typed)
+		findings = append(findings, finding)
+		return err
+	})
+	return findings, err
+}
+
+// question reads the evidence of evidenceFlags, without the scenarios.
+func (c *call) question(model *elicit.Model) (q elicit.Question, err error) {
+	q.Findings, err = c.findings(model, "evidence")
+	return q, errors.Join(err, c.eachAssignment(model, "likelihood", func(node int, text string) error {
+		likelihood := bn.Likelihood{Node: node}
+		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == ':' }) {
+			ratio, err := number.Typed(word)
+			if err != nil {
+				return err
+			}
+			likelihood.Ratios = append(likelihood.Ratios, ratio)
+		}
+		q.Likelihoods = append(q.Likelihoods, likelihood)
+		return nil
+	}))
+}
+
+// underScenarios returns the question once for each --scenario, or as it is if there is none.
+func (c *call) underScenarios(model *elicit.Model, q elicit.Question) (all []elicit.Question, err error) {
+	seen := map[int]bool{}
+	for _, name := range c.StringSlice("scenario") {
+		i, err := model.FindScenario(name)
+		if err != nil {
+			return nil, err
+		}
+		if !seen[i] {
+			seen[i], all = true, append(all, q.Under(model.Scenarios[i].Name, model.Scenarios[i].Findings))
+		}
+	}
+	if len(all) == 0 {
+		all = append(all, q)
+	}
+	return all, nil
+}
+
+// columns reads bindingFlags and --ignore.
+func (c *call) columns(model *elicit.Model) (records.Columns, error) {
+	columns := records.Columns{ByNode: map[int]string{}, Ignore: c.commaList("ignore")}
+	return columns, c.eachAssignment(model, "column", func(node int, name string) error {
+		columns.ByNode[node] = name
+		return nil
+	})
+}
+
+// withAdvice says what to do about a network that is too large.
+func withAdvice(model *elicit.Model, err error) error {
+	if _, tooLarge := errors.AsType[*bn.TooLargeError](err); tooLarge {
+		return fmt.Errorf("%s: %w; ask for fewer nodes, raise --memory, or use infer --approximate", model.Source, err)
+	}
+	return err
+}

@@ -1,0 +1,196 @@
+package report
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/credence/credence/elicit"
+	"github.com/credence/credence/internal/number"
+)
+
+// AnswerEncoder writes results for one panel as JSON, with the nodes and states
+// in the model's order. Printing takes most of a small network's time, so all
+// but the numbers is prepared once. It is safe for use from several goroutines.
+type AnswerEncoder struct {
+	model *elicit.Model
+	// keys has, for each node, the text before each of its states' numbers.
+	keys [][][]byte
+}
+
+// NewAnswerEncoder returns an encoder for a model's results.
+func NewAnswerEncoder(model *elicit.Model) *AnswerEncoder {
+	e := &AnswerEncoder{model: model, keys: make([][][]byte, len(model.Nodes))}
+	states, size := 0, 0
+	for v := range model.Nodes {
+		states, size = states+len(model.Nodes[v].States), size+len(model.Nodes[v].Name)+4
+		for _, state := range model.Nodes[v].States {
+			size += len(state) + 4
+		}
+	}
+	keys, text := make([][]byte, 0, states), make([]byte, 0, size)
+	for v := range model.Nodes {
+		for i, state := range model.Nodes[v].States {
+			if text = text[len(text):]; i == 0 {
+				text = append(appendKey(text, model.Nodes[v].Name), '{')
+			} else {
+				text = append(text, ',')
+			}
+			text = appendKey(text, state)
+			keys = append(keys, text)
+		}
+		e.keys[v], keys = keys, keys[len(keys):]
+	}
+	return e
+}
+
+func appendKey(buffer []byte, key string) []byte { return append(appendString(buffer, key), ':') }
+
+func appendString(buffer []byte, text string) []byte {
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
+			return appendValue(buffer, text)
+		}
+	}
+	return append(append(append(buffer, '"'), text...), '"')
+}
+
+// appendValue is for the parts that are small or rare.
+func appendValue(buffer []byte, value any) []byte {
+	encoded, _ := json.Marshal(value) // strings and finite numbers always encode
+	return append(buffer, encoded...)
+}
+
+// closeObject ends an object whose members are each followed by a comma.
+func closeObject(buffer []byte) []byte {
+	if buffer[len(buffer)-1] == ',' {
+		buffer = buffer[:len(buffer)-1]
+	}
+	return append(buffer, '}')
+}
+
+// appendByState appends an object with the numbers of those nodes for which valuesOf is true.
+func (e *AnswerEncoder) appendByState(buffer []byte, nodes []int, valuesOf func(node int) ([]float64, bool)) []byte {
+	buffer = append(buffer, '{')
+	for _, v := range nodes {
+		values, listed := valuesOf(v)
+		if listed && values == nil {
+			buffer = append(appendKey(buffer, e.model.Nodes[v].Name), "null,"...)
+		} else if listed {
+			for state, key := range e.keys[v] {
+				buffer = number.AppendExact(append(buffer, key...), values[state])
+			}
+			buffer = append(buffer, "},"...)
+		}
+	}
+	return closeObject(buffer)
+}
+
+// appendAnswer appends the members that the pool and each expert have alike.
+func (e *AnswerEncoder) appendAnswer(buffer []byte, r *elicit.Result, a *elicit.Answer) []byte {
+	buffer = e.appendByState(append(buffer, `"marginals":`...), r.Nodes, func(v int) ([]float64, bool) { return a.Marginal(v), true })
+	buffer = number.AppendExact(append(buffer, `,"log_evidence":`...), a.LogEvidence)
+	if !slices.ContainsFunc(r.Nodes, func(v int) bool { return e.model.Nodes[v].Scale != nil }) {
+		return buffer
+	}
+	buffer = append(buffer, `,"summary":{`...)
+	for _, v := range r.Nodes {
+		if s := summarize(r, a, v); s != nil {
+			buffer = append(appendValue(appendKey(buffer, e.model.Nodes[v].Name), s), ',')
+		}
+	}
+	return closeObject(buffer)
+}
+
+// nodeSummary describes a node with a scale.
+type nodeSummary struct {
+	elicit.Summary
+	Unit         string   `json:"unit,omitempty"`
+	Budget       *float64 `json:"budget,omitempty"`
+	WithinBudget *float64 `json:"within_budget,omitempty"`
+}
+
+// summarize returns nil for a node without a scale.
+func summarize(r *elicit.Result, a *elicit.Answer, node int) *nodeSummary {
+	curve := a.Curve(node)
+	if curve == nil {
+		return nil
+	}
+	s := &nodeSummary{Summary: curve.Summary(), Unit: r.Panel.Model.Nodes[node].Scale.Unit}
+	for _, budget := range r.Question.Budgets {
+		if budget.Node == node {
+			s.Budget, s.WithinBudget = &budget.Limit, new(curve.Within(budget.Limit))
+		}
+	}
+	return s
+}
+
+// AppendMembers appends the members of a result's object, without the braces.
+func (e *AnswerEncoder) AppendMembers(buffer []byte, r *elicit.Result) []byte {
+	buffer = e.appendAnswer(buffer, r, r.Answer)
+	if slices.ContainsFunc(r.Question.Findings, func(f elicit.Finding) bool { return f.Value != nil }) {
+		buffer = append(buffer, `,"numeric_evidence":{`...)
+		for _, f := range r.Question.Findings {
+			if n := &e.model.Nodes[f.Node]; f.Value != nil {
+				buffer = append(appendValue(appendKey(buffer, n.Name), map[string]any{"value": *f.Value, "state": n.States[f.State]}), ',')
+			}
+		}
+		buffer = closeObject(buffer)
+	}
+	if r.Reduced != nil {
+		buffer = e.appendByState(append(buffer, `,"reduced":`...), r.Nodes, func(v int) ([]float64, bool) { values, asked := r.Reduced[v]; return values, asked })
+		reasons := map[string]string{}
+		for v, values := range r.Reduced {
+			if values == nil {
+				reasons[e.model.Nodes[v].Name] = elicit.ErrNoCaseFits.Error()
+			}
+		}
+		buffer = appendValue(append(buffer, `,"reduced_undefined":`...), reasons)
+	}
+	if r.MostProbable != nil {
+		buffer = append(buffer, `,"mpe":{`...)
+		for v, state := range r.MostProbable {
+			buffer = append(appendString(appendKey(buffer, e.model.Nodes[v].Name), e.model.Nodes[v].States[state]), ',')
+		}
+		buffer = number.AppendExact(append(closeObject(buffer), `,"mpe_probability":`...), r.MostProbableChance)
+	}
+	if r.StandardErrors != nil {
+		buffer = e.appendByState(append(buffer, `,"standard_errors":`...), r.Nodes, func(v int) ([]float64, bool) { return r.StandardErrors[v], true })
+		buffer = number.AppendExact(append(buffer, `,"effective_sample_size":`...), r.EffectiveSamples)
+	}
+	if len(r.Panel.Members) > 1 {
+		buffer = e.appendExperts(buffer, r)
+	}
+	return buffer
+}
+
+func (e *AnswerEncoder) appendExperts(buffer []byte, r *elicit.Result) []byte {
+	buffer = append(buffer, `,"experts":{`...)
+	for i, member := range r.Panel.Members {
+		if own := r.Member(i); own != nil {
+			buffer = number.AppendExact(append(appendKey(buffer, member.Name), `{"weight":`...), member.Share)
+			buffer = append(e.appendAnswer(append(buffer, ','), r, own), "},"...)
+		}
+	}
+	if buffer = closeObject(buffer); r.LeftOut() != nil {
+		buffer = appendValue(append(buffer, `,"left_out":`...), r.LeftOut())
+	}
+	return buffer
+}
+
+// Object returns a result as one object, with what it rests on.
+func (e *AnswerEncoder) Object(r *elicit.Result) json.RawMessage {
+	notes := struct {
+		PriorRoots []string `json:"prior_roots"`
+		elicit.Assumptions
+	}{nodeNames(e.model, r.Panel.PriorRoots(r.Question.Evidence())), r.Panel.Assumptions()}
+	buffer := append(e.AppendMembers([]byte("{"), r), ',')
+	return append(buffer, appendValue(nil, notes)[1:]...)
+}
+
+func nodeNames(model *elicit.Model, nodes []int) []string {
+	all := make([]string, len(nodes))
+	for i, v := range nodes {
+		all[i] = model.Nodes[v].Name
+	}
+	return all
+}

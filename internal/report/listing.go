@@ -1,0 +1,102 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/credence/credence/elicit"
+	"github.com/credence/credence/internal/number"
+)
+
+// Listings is the result of check --table: one node's table, for each expert.
+type Listings struct {
+	Model  *elicit.Model
+	Tables []elicit.Listing
+}
+
+func (l Listings) node() (int, *elicit.Node) { return l.Tables[0].Node, &l.Model.Nodes[l.Tables[0].Node] }
+
+// rows hands over a table's header and rows, with numbers written by the two functions.
+func (l Listings) rows(table elicit.Listing, probability, amount func(float64) string) [][]string {
+	v, n := l.node()
+	header := slices.Concat(nodeNames(l.Model, l.Model.ParentNodes(v)), n.States)
+	if n.Kind() == elicit.KindElicited {
+		header = append(header, "value", "sigma")
+	}
+	rows := [][]string{append(header, "origin")}
+	for _, row := range table.Rows {
+		cells := l.Model.WhenNames(v, row.When)
+		for _, p := range row.Probabilities {
+			cells = append(cells, probability(p))
+		}
+		if row.Curve != nil {
+			cells = append(cells, amount(n.Scale.Outward(row.Curve.Mu)), amount(row.Curve.Sigma))
+		}
+		rows = append(rows, append(cells, row.Origin))
+	}
+	return rows
+}
+
+// Text prints each table.
+func (l Listings) Text(t *Text) {
+	v, n := l.node()
+	for i, table := range l.Tables {
+		if i > 0 {
+			t.Blank()
+		}
+		if table.Expert == "" {
+			t.Heading("%s", nodeTitle(n))
+		} else {
+			t.Heading("%s, by %s", nodeTitle(n), table.Expert)
+		}
+		rows := l.rows(table, number.Percent, number.Short)
+		t.Table(strings.Repeat("l", len(n.Parents))+strings.Repeat("r", len(rows[0])-len(n.Parents)-1)+"l", rows)
+		if table.Partial {
+			t.Paragraph("The table has %.3g rows; all but these are interpolated.", l.Model.Rows(v))
+		}
+	}
+}
+
+// CSV joins the tables, with the expert in the last column.
+func (l Listings) CSV(row func(cells ...string)) {
+	for i, table := range l.Tables {
+		rows := l.rows(table, number.Exact, number.Exact)
+		if i == 0 {
+			row(append(rows[0], "expert")...)
+		}
+		for _, cells := range rows[1:] {
+			row(append(cells, table.Expert)...)
+		}
+	}
+}
+
+// JSON gives each row's parents' states and probabilities as lists.
+func (l Listings) JSON() any {
+	type row struct {
+		When   []string  `json:"when"`
+		P      []float64 `json:"p"`
+		Value  *float64  `json:"value,omitempty"`
+		Sigma  *float64  `json:"sigma,omitempty"`
+		Given  bool      `json:"given"`
+		Origin string    `json:"origin"`
+	}
+	type table struct {
+		Expert  string `json:"expert,omitempty"`
+		Partial bool   `json:"partial"`
+		Rows    []row  `json:"rows"`
+	}
+	v, n := l.node()
+	var tables []table
+	for _, listing := range l.Tables {
+		listed := table{Expert: listing.Expert, Partial: listing.Partial}
+		for _, r := range listing.Rows {
+			next := row{When: l.Model.WhenNames(v, r.When), P: r.Probabilities, Given: r.Given, Origin: r.Origin}
+			if r.Curve != nil {
+				next.Value, next.Sigma = new(n.Scale.Outward(r.Curve.Mu)), &r.Curve.Sigma
+			}
+			listed.Rows = append(listed.Rows, next)
+		}
+		tables = append(tables, listed)
+	}
+	return map[string]any{"node": n.Name, "states": n.States, "parents": nodeNames(l.Model, l.Model.ParentNodes(v)), "tables": tables}
+}

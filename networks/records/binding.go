@@ -1,0 +1,199 @@
+// Package records reads a table's rows as evidence for a network.
+package records
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/credence/credence/elicit"
+	"github.com/credence/credence/internal/names"
+	"github.com/credence/credence/internal/number"
+	"github.com/credence/credence/internal/textio"
+	"github.com/credence/credence/table"
+)
+
+// Columns says which column observes which node, where their names do not.
+type Columns struct {
+	// ByNode has a column's name for some nodes.
+	ByNode map[int]string
+	// Ignore lists columns that observe nothing, whatever their names.
+	Ignore []string
+}
+
+// Known lists the column names that a table for the model is expected to have.
+func (c Columns) Known(model *elicit.Model) []string {
+	known := model.NodeNames()
+	for node, column := range c.ByNode {
+		known[node] = column
+	}
+	return known
+}
+
+// Binding ties a table's columns to a model's nodes.
+type Binding struct {
+	Model  *elicit.Model
+	Header []string
+	// Nodes has each column's node, or -1.
+	Nodes []int
+	// DecimalComma says that the table writes 12,5.
+	DecimalComma bool
+}
+
+// Bind matches columns to nodes by name or label, in any letter case and with or
+// without spaces and underscores. Other columns observe nothing; but one whose
+// name is a slip away from a node's is an error, since it was probably meant to.
+func Bind(model *elicit.Model, header []string, columns Columns) (*Binding, error) {
+	b := &Binding{Model: model, Header: header, Nodes: slices.Repeat([]int{-1}, len(header))}
+	settled, columnOf := make([]bool, len(header)), slices.Repeat([]int{-1}, len(model.Nodes))
+	var faults []error
+	for _, name := range columns.Ignore {
+		if column, err := names.Match("column", name, header); err != nil {
+			faults = append(faults, err)
+		} else {
+			settled[column] = true
+		}
+	}
+	for node := range model.Nodes {
+		if name, given := columns.ByNode[node]; !given {
+			continue
+		} else if column, err := names.Match("column", name, header); err != nil {
+			faults = append(faults, err)
+		} else {
+			b.Nodes[column], settled[column], columnOf[node] = node, true, column
+		}
+	}
+	find := nodeFinder(model)
+	for column, name := range header {
+		node := find(name)
+		if _, given := columns.ByNode[node]; settled[column] || node < 0 || given {
+			settled[column] = settled[column] || given
+		} else if settled[column] = true; columnOf[node] >= 0 {
+			faults = append(faults, fmt.Errorf("the columns %q and %q both name the node %s", header[columnOf[node]], name, model.Nodes[node].Name))
+		} else {
+			b.Nodes[column], columnOf[node] = node, column
+		}
+	}
+	if slices.Contains(settled, false) {
+		faults = append(faults, b.slips(settled, columnOf)...)
+	}
+	if err := errors.Join(faults...); err != nil {
+		return nil, err
+	} else if slices.Max(append(b.Nodes, -1)) < 0 {
+		return nil, fmt.Errorf("no column (%s) names a node (%s)", names.List(header), names.List(model.NodeNames()))
+	}
+	return b, nil
+}
+
+// slips reports the columns that nearly name a node which has none, or that repeat a node's column.
+func (b *Binding) slips(settled []bool, columnOf []int) (faults []error) {
+	var unbound []string
+	for node, column := range columnOf {
+		if column < 0 {
+			unbound = append(unbound, b.Model.Nodes[node].Name)
+		}
+	}
+	// The search for near names is quadratic.
+	const maxSearches = 200
+	searches := 0
+	for column, name := range b.Header {
+		if searches++; settled[column] || searches > maxSearches {
+			searches--
+			continue
+		}
+		if first := slices.Index(b.Header, strings.TrimSuffix(name, ".1")); first != column && first >= 0 && b.Nodes[first] >= 0 {
+			faults = append(faults, fmt.Errorf("the column %q appears twice", b.Header[first]))
+		} else if near := names.Nearest(name, unbound); near != "" && len(name) > 3 {
+			faults = append(faults, fmt.Errorf("unknown node %q as a column; did you mean %q? If not, pass --ignore %s", name, near, name))
+		}
+	}
+	return faults
+}
+
+func nodeFinder(model *elicit.Model) func(name string) int {
+	exact := names.NewIndex(model.NodeNames())
+	squeeze := strings.NewReplacer(" ", "", "_", "", "-", "")
+	var loose *names.Index
+	return func(name string) int {
+		name = textio.FromSpreadsheet(name)
+		if node := exact.Find(name); node >= 0 {
+			return node
+		}
+		if loose == nil {
+			keys := make([]string, 2*len(model.Nodes))
+			for v := range model.Nodes {
+				keys[v], keys[len(model.Nodes)+v] = squeeze.Replace(table.Fold(model.Nodes[v].Name)), squeeze.Replace(table.Fold(model.Nodes[v].Label))
+			}
+			loose = names.NewIndex(keys)
+		}
+		if at := loose.Find(squeeze.Replace(table.Fold(name))); at >= 0 && name != "" {
+			return at % len(model.Nodes)
+		}
+		return -1
+	}
+}
+
+// Others lists the columns that observe no node.
+func (b *Binding) Others() (columns []string) {
+	for column, node := range b.Nodes {
+		if node < 0 {
+			columns = append(columns, b.Header[column])
+		}
+	}
+	return columns
+}
+
+// Findings appends what one row observes. A cell that names a state is that
+// state, even NA; otherwise it may be empty or a code for missing, a number on
+// the node's scale, or a state's initials, as vl is for very_low.
+func (b *Binding) Findings(findings []elicit.Finding, cells []string) ([]elicit.Finding, error) {
+	for column, cell := range cells {
+		node := b.Nodes[column]
+		if cell == "" || node < 0 {
+			continue
+		}
+		finding, err := b.Model.Find(node, textio.FromSpreadsheet(cell), b.readNumber)
+		if err != nil {
+			if table.IsMissingCode(cell) {
+				continue
+			} else if finding.State = abbreviated(cell, b.Model.Nodes[node].States); finding.State < 0 {
+				return findings, fmt.Errorf("column %s: %w", b.Header[column], err)
+			}
+		}
+		findings = append(findings, finding)
+	}
+	return findings, nil
+}
+
+func (b *Binding) readNumber(text string) (float64, error) {
+	if b.DecimalComma && !strings.Contains(text, ".") {
+		if value, ok := number.Parse(strings.Replace(text, ",", ".", 1)); ok {
+			return value, nil
+		}
+	} else if whole, fraction, _ := strings.Cut(text, "."); b.DecimalComma && len(fraction) == 3 && len(whole) <= 3 && whole != "0" {
+		return 0, fmt.Errorf("%q is ambiguous in a table with decimal commas: write it without the point, or with a comma", text)
+	}
+	return number.Typed(text)
+}
+
+// abbreviated returns the only state that text spells another way or gives the initials of, or -1.
+func abbreviated(text string, states []string) int {
+	text, found := table.Fold(text), -1
+	for state, name := range states {
+		initials := ""
+		for word := range strings.FieldsFuncSeq(table.Fold(name), func(r rune) bool { return r == '_' || r == ' ' || r == '-' }) {
+			if word == "extra" {
+				word = "x"
+			}
+			initials += word[:1]
+		}
+		if _, isNumber := number.Parse(text); text == table.Fold(name) || text == initials && !isNumber {
+			if found >= 0 {
+				return -1
+			}
+			found = state
+		}
+	}
+	return found
+}

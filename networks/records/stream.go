@@ -1,0 +1,231 @@
+package records
+
+import (
+	"context"
+	"encoding/binary"
+	"io"
+	"math"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/credence/credence/bn"
+	"github.com/credence/credence/elicit"
+	"github.com/credence/credence/internal/parallel"
+	"github.com/credence/credence/table"
+)
+
+// Stream answers one question for each row of a table, on all cores and in
+// bounded memory. Rows with the same findings are answered once.
+type Stream struct {
+	Panel   *elicit.Panel
+	Binding *Binding
+	// Question is asked for each row. Its own findings count where the row has none on their node.
+	Question elicit.Question
+	// Render appends a result in the form in which it will be written. It is
+	// called from several goroutines, and must not keep the result.
+	Render func(buffer []byte, result *elicit.Result) []byte
+	// Emit gets the rows in order, from one goroutine.
+	Emit func(row *Row) error
+}
+
+// Row is one row of a table with its answer.
+type Row struct {
+	Line int
+	// Others are its cells in the columns that observe no node.
+	Others []string
+	*Outcome
+}
+
+// Outcome is the rendered answer for some findings, or the reason why there is none.
+type Outcome struct {
+	Rendered []byte
+	Err      error
+	findings []elicit.Finding
+}
+
+// job is some rows, and those of their outcomes that no earlier row had.
+type job struct {
+	rows  []Row
+	fresh []*Outcome
+	done  chan struct{}
+}
+
+const (
+	// lookAhead is how many different cases are read to tell a short table from a long one.
+	lookAhead = 64
+	// jobRows ends a job whose rows are nearly all repeats.
+	jobRows = 512
+	// rememberedBytes roughly bounds the answers that are kept for repeats.
+	rememberedBytes = 32 << 20
+)
+
+// Run reads the table to its end. A row that cannot be answered carries its
+// error, and is no error of Run.
+func (s *Stream) Run(ctx context.Context, reader *table.Reader) error {
+	source := s.newSource(reader)
+	first, more, readErr := source.next(lookAhead)
+	cases := len(first.fresh)
+	if more {
+		cases *= 32
+	}
+	query, err := s.Panel.Prepare(s.Question.Nodes, cases)
+	if err != nil {
+		return err
+	}
+	size := query.Group()
+	if size > 1 {
+		size *= 4
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	work, ordered := make(chan *job, 4*parallel.Workers()), make(chan *job, 4*parallel.Workers())
+	for range parallel.Workers() {
+		group.Go(func() error { s.work(ctx, query, work); return nil })
+	}
+	group.Go(func() error { return s.emit(ctx, ordered) })
+	send := func(j *job) {
+		j.done = make(chan struct{})
+		work <- j
+		select {
+		case ordered <- j:
+		case <-ctx.Done():
+		}
+	}
+	for ; len(first.fresh) > size; first.fresh = first.fresh[size:] {
+		send(&job{fresh: first.fresh[:size]})
+	}
+	for send(first); more && ctx.Err() == nil; {
+		var next *job
+		next, more, readErr = source.next(size)
+		send(next)
+	}
+	close(work)
+	close(ordered)
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return readErr
+}
+
+func (s *Stream) emit(ctx context.Context, ordered <-chan *job) error {
+	for j := range ordered {
+		<-j.done
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		for i := range j.rows {
+			if err := s.Emit(&j.rows[i]); err != nil {
+				return err
+			}
+		}
+	}
+	return ctx.Err()
+}
+
+func (s *Stream) work(ctx context.Context, query *elicit.Query, jobs <-chan *job) {
+	var (
+		cases   = make([]bn.Evidence, query.Group())
+		answers = make([]elicit.Answer, query.Group())
+		result  elicit.Result
+		buffer  []byte
+		longest int
+	)
+	for j := range jobs {
+		for fresh := j.fresh; len(fresh) > 0; {
+			count := min(len(fresh), len(cases))
+			for i, outcome := range fresh[:count] {
+				cases[i] = bn.Evidence{Observed: cases[i].Observed[:0], Likelihoods: s.Question.Likelihoods}
+				for _, f := range outcome.findings {
+					cases[i].Observed = append(cases[i].Observed, f.Observation)
+				}
+			}
+			query.Answer(ctx, cases[:count], answers)
+			for i, outcome := range fresh[:count] {
+				result = elicit.Result{Panel: s.Panel, Question: s.Question, Nodes: query.Nodes, Answer: &answers[i]}
+				if result.Question.Findings, outcome.Err = outcome.findings, answers[i].Err; outcome.Err == nil {
+					outcome.Err = result.Complete(ctx)
+				}
+				if outcome.Err != nil {
+					continue
+				}
+				// Answers share blocks, which are never reused, because later rows may repeat them.
+				if cap(buffer) < longest {
+					buffer = make([]byte, 0, max(longest, 1<<16))
+				}
+				outcome.Rendered = s.Render(buffer, &result)
+				buffer, longest = outcome.Rendered[len(outcome.Rendered):], max(longest, len(outcome.Rendered)*9/8)
+			}
+			fresh = fresh[count:]
+		}
+		close(j.done)
+	}
+}
+
+// source turns records into jobs.
+type source struct {
+	*Stream
+	reader   *table.Reader
+	known    map[string]*Outcome
+	capacity int
+	others   []int
+	key      []byte
+	findings []elicit.Finding
+}
+
+func (s *Stream) newSource(reader *table.Reader) *source {
+	const bytesPerState = 40
+	states := 1
+	for _, node := range s.Panel.Model.Nodes {
+		states += len(node.States)
+	}
+	src := &source{Stream: s, reader: reader, known: map[string]*Outcome{}, capacity: rememberedBytes / (bytesPerState*states*len(s.Panel.Members) + 200)}
+	for column, node := range s.Binding.Nodes {
+		if node < 0 {
+			src.others = append(src.others, column)
+		}
+	}
+	return src
+}
+
+// next reads rows until the given number of them are new, and reports whether more may follow.
+func (s *source) next(fresh int) (j *job, more bool, err error) {
+	j = &job{rows: make([]Row, 0, 2*fresh)}
+	for len(j.fresh) < fresh && len(j.rows) < jobRows {
+		record, err := s.reader.Read()
+		if err == io.EOF {
+			return j, false, nil
+		} else if err != nil {
+			return j, false, err
+		}
+		row := Row{Line: record.Line, Outcome: s.outcomeOf(record.Cells, j)}
+		for _, column := range s.others {
+			row.Others = append(row.Others, record.Cells[column])
+		}
+		j.rows = append(j.rows, row)
+	}
+	return j, true, nil
+}
+
+func (s *source) outcomeOf(cells []string, j *job) *Outcome {
+	var err error
+	if s.findings, err = s.Binding.Findings(s.findings[:0], cells); err != nil {
+		return &Outcome{Err: err}
+	}
+	s.key = s.key[:0]
+	for _, f := range s.findings {
+		s.key = binary.AppendUvarint(s.key, uint64(f.Node))
+		if f.Value == nil {
+			s.key = binary.AppendUvarint(s.key, uint64(f.State+1))
+		} else {
+			s.key = binary.LittleEndian.AppendUint64(append(s.key, 0), math.Float64bits(*f.Value))
+		}
+	}
+	outcome := s.known[string(s.key)]
+	if outcome == nil {
+		if len(s.known) >= s.capacity {
+			clear(s.known)
+		}
+		outcome = &Outcome{findings: elicit.Question{Findings: s.findings}.Under("", s.Question.Findings).Findings}
+		s.known[string(s.key)], j.fresh = outcome, append(j.fresh, outcome)
+	}
+	return outcome
+}
