@@ -22,6 +22,8 @@ var (
 	ErrNoRows      = errors.New("there are no rows to learn from")
 	ErrOneClass    = errors.New("all rows are of one class; both clean and risky rows are needed")
 	ErrNoCleanRows = errors.New("there are no clean rows to learn from")
+	// ErrUnsettled marks settings with which a solver came nowhere near a solution.
+	ErrUnsettled = errors.New("the search did not settle")
 	// ErrTooLarge marks a table past the stated limit of one learner.
 	ErrTooLarge = errors.New("the table is too large")
 )

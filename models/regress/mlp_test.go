@@ -120,3 +120,10 @@ func crossValidate(b *testing.B, data learner.Data, settings learner.Settings, f
 	}
 	return floats.Sum(misses)
 }
+
+func TestMLPGoesOnFromASampleToALongTable(t *testing.T) {
+	model := learnertest.Fit(t, regress.MLP(), learnertest.Friedman(48_000, 5, 1), "hidden=4 restarts=1 epochs=40 solver=lbfgs")
+	if score := learnertest.Score(model, learnertest.Friedman(500, 5, 2)); score < 0.8 {
+		t.Errorf("R² is %v", score)
+	}
+}

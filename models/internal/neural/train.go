@@ -31,6 +31,8 @@ const (
 	maxEquations = 3000
 	// maxWeights limits a network.
 	maxWeights = 2_000_000
+	// startRows is how many rows of a long table choose among the starts.
+	startRows = 20_000
 	// minProgress is the share by which an epoch must lower the best error to count as better.
 	minProgress = 1e-3
 )
@@ -74,15 +76,10 @@ func Train(ctx context.Context, data learner.Data, training Training, random *ra
 	if err := t.chooseSolver(); err != nil {
 		return nil, err
 	}
-	streams, starts := learner.Streams(random, training.Restarts), make([]*start, training.Restarts)
-	err := parallel.For(ctx, len(starts), func(i int) (err error) {
-		starts[i], err = t.run(ctx, t.randomWeights(streams[i]))
-		return err
-	})
+	weights, err := t.search(ctx, random)
 	if err != nil {
 		return nil, err
 	}
-	weights := slices.MinFunc(starts, func(a, b *start) int { return cmp.Compare(a.lowest, b.lowest) }).best
 	for unit := range slices.Chunk(t.layers[0].of(weights), t.inputs+1) {
 		scaling.Undo(unit)
 	}
@@ -90,6 +87,29 @@ func Train(ctx context.Context, data learner.Data, training Training, random *ra
 	simd.Standardise(output, output, 0, math.Sqrt(variance))
 	output[len(output)-1] += mean
 	return &Network{Hidden: training.Hidden, Weights: weights}, nil
+}
+
+// search returns the weights of the best start. On a long table the starts
+// compete on a sample, and only the winner goes on to all rows.
+func (t *trainer) search(ctx context.Context, random *rand.Rand) ([]float64, error) {
+	trial := *t
+	if t.train.X.Rows > 2*startRows {
+		trial.train = t.train.Take(random.Perm(t.train.X.Rows)[:startRows])
+		trial.held = t.held.Take(random.Perm(min(t.held.X.Rows, startRows/4)))
+	}
+	streams, starts := learner.Streams(random, t.Restarts), make([]*start, t.Restarts)
+	err := parallel.For(ctx, len(starts), func(i int) (err error) {
+		starts[i], err = trial.run(ctx, t.randomWeights(streams[i]))
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	best := slices.MinFunc(starts, func(a, b *start) int { return cmp.Compare(a.lowest, b.lowest) })
+	if trial.train.X.Rows < t.train.X.Rows {
+		best, err = t.run(ctx, best.best)
+	}
+	return best.best, err
 }
 
 func (t *trainer) chooseSolver() error {

@@ -22,10 +22,11 @@ const (
 	newRows   = 768
 	// maxWorkingRows bounds the kernel values that are kept to 290 MB.
 	maxWorkingRows = 6000
-	// A solver gives up after baseSteps steps and stepsPerRow for each row. Only a
-	// kernel that is nearly singular, as on unscaled columns, takes so many.
+	// A solver gives up after baseSteps steps and stepsPerRow for each row.
 	baseSteps   = 300_000
-	stepsPerRow = 500
+	stepsPerRow = 1000
+	// nearEnough is how many times its tolerance it may then be off.
+	nearEnough = 100
 )
 
 // Problem is the dual form that all support vector machines share. With K the
@@ -131,13 +132,19 @@ func Solve(ctx context.Context, p Problem) (*Machine, error) {
 	} else {
 		err = solveInParts(ctx, p, &all, set, steps)
 	}
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return nil, err
+	}
+	if _, top, bottom := simd.Extremes(all.residuals, all.up, all.down); top-bottom > nearEnough*p.Tolerance {
+		return nil, fmt.Errorf("%w; scale the columns, or lower c", learner.ErrUnsettled)
+	}
 	machine := &Machine{Kernel: p.Kernel, Intercept: all.intercept()}
 	for i, w := range all.weights {
 		if w != 0 {
 			machine.add(p.X, i, w)
 		}
 	}
-	return machine, err
+	return machine, nil
 }
 
 func solveInParts(ctx context.Context, p Problem, all *state, set *workingSet, steps int) error {

@@ -22,8 +22,12 @@ func regression(rows int, kernel Kernel) Problem {
 
 // The conditions of Karush, Kuhn and Tucker certify the minimum, however it was found.
 func TestSolutionsAreOptimal(t *testing.T) {
-	for _, rows := range []int{300, wholeRows + 500} {
-		p := regression(rows, Kernel{Name: RBF, Gamma: 0.3})
+	// Pairs alone never finish this one.
+	unscaled := regression(300, Kernel{Name: Polynomial, Gamma: 1, Degree: 1})
+	for j, column := range unscaled.X.Columns {
+		floats.Scale(math.Pow(5, float64(j)), column)
+	}
+	for _, p := range []Problem{regression(300, Kernel{Name: RBF, Gamma: 0.3}), regression(wholeRows+500, Kernel{Name: RBF, Gamma: 0.3}), unscaled} {
 		machine, err := Solve(t.Context(), p)
 		if err != nil {
 			t.Fatal(err)
@@ -40,7 +44,7 @@ func TestSolutionsAreOptimal(t *testing.T) {
 			}
 			beyond := math.Abs(miss) - p.Epsilon
 			if size := math.Abs(weight); size > 1 || weight*miss < 0 || size < 1 && beyond > Tolerance || size > 0 && beyond < -Tolerance {
-				t.Fatalf("row %d of %d has the weight %v and misses by %v", i, rows, weight, miss)
+				t.Fatalf("row %d of %d has the weight %v and misses by %v", i, p.X.Rows, weight, miss)
 			}
 		}
 	}

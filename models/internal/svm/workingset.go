@@ -28,6 +28,8 @@ type workingSet struct {
 	diagonal []float64
 	rows     [][]float64 // of the kernel matrix; nil until needed
 	memory   arena
+	face     face
+	cursor   int // the last row that was considered for a leap
 }
 
 // workingSets spares tuning, which solves thousands of problems, their memory.
@@ -51,16 +53,27 @@ func (w *workingSet) row(i int) []float64 {
 // unit, and returns the number of steps. x holds the set's rows.
 func (w *workingSet) optimise(ctx context.Context, s state, x learner.Matrix, kernel Kernel, tolerance float64, steps int) (int, error) {
 	n := x.Rows
-	w.state, w.kernel = s, kernel
+	w.state, w.kernel, w.cursor = s, kernel, 0
 	w.diagonal, w.rows = resized(w.diagonal, n), resized(w.rows, n)
 	w.x.Load(x, 0, n, 0)
 	w.point = resized(w.point, len(x.Columns))
 	w.memory.reset()
 	clear(w.rows)
 	w.kernel.diagonal(w.diagonal, x)
+	creeping := plainSteps + n/4
+	nextLeap, pause, fall := creeping, creeping, 0.0
 	for step := range steps {
 		if step%32 == 0 && ctx.Err() != nil {
 			return step, ctx.Err()
+		}
+		if step == nextLeap {
+			// Leaps come more often while they gain more than the steps between them.
+			if w.leap(ctx) > fall {
+				pause = max(pause/2, leapRows)
+			} else {
+				pause += pause / 2
+			}
+			nextLeap, fall = step+pause, 0
 		}
 		i, top, bottom := simd.Extremes(w.residuals, w.up, w.down)
 		if !(top-bottom > tolerance) {
@@ -71,17 +84,17 @@ func (w *workingSet) optimise(ctx context.Context, s state, x learner.Matrix, ke
 			return step, nil
 		}
 		reach := 1.0
-		if step > plainSteps+n/4 {
+		if step > creeping {
 			reach = overshoot
 		}
-		w.move(i, j, top-(w.residuals[j]+w.down[j]), reach)
+		fall += w.move(i, j, top-(w.residuals[j]+w.down[j]), reach)
 	}
 	return steps, nil
 }
 
 // move shifts weight from row j to row i, reach times as far as gains most. It
-// halts at a bound, and at zero, where the gain changes.
-func (w *workingSet) move(i, j int, gain, reach float64) {
+// halts at a bound, and at zero, where the gain changes. It returns the fall in the objective.
+func (w *workingSet) move(i, j int, gain, reach float64) float64 {
 	oldI, oldJ := w.weights[i], w.weights[j]
 	ceiling, floor := w.high[i], w.low[j]
 	if oldI < 0 {
@@ -103,6 +116,7 @@ func (w *workingSet) move(i, j int, gain, reach float64) {
 	w.setWeight(j, newJ)
 	simd.AddScaled(w.residuals, -shift, w.row(i))
 	simd.AddScaled(w.residuals, shift, w.row(j))
+	return shift * (gain - shift*curvature/2)
 }
 
 // arena hands out memory from blocks that it keeps, because fresh memory costs
