@@ -1,0 +1,346 @@
+package features
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/credence/credence/internal/simd"
+	"github.com/credence/credence/models/evaluate"
+	"github.com/credence/credence/models/internal/linalg"
+	"github.com/credence/credence/table"
+)
+
+// Leak is a near-identity between the target and a few columns.
+type Leak struct {
+	// Formula says how the target follows, as in "D1 + D2 + D3".
+	Formula string `json:"formula"`
+	// Columns are those to leave out. A size or estimate from which the other
+	// column was evidently worked out is not among them.
+	Columns []string `json:"columns"`
+}
+
+const (
+	// leakRows is how many evenly spaced rows are looked at, and fewestLeakRows how
+	// many must agree before chance is ruled out.
+	leakRows, fewestLeakRows = 400, 8
+	// leakCorrelation is the correlation of logarithms that no honest input reaches.
+	leakCorrelation = 0.99
+	// sumTolerance allows for rounding, as a share of the target.
+	sumTolerance = 0.01
+	// pairColumns and tripleColumns bound the columns that are combined: those that
+	// correlate most with the target.
+	pairColumns, tripleColumns = 150, 25
+)
+
+// suspect is a column's values in the rows that are looked at.
+type suspect struct {
+	name   string
+	values []float64 // NaN where missing
+	filled []float64 // 0 where missing
+	logs   []float64 // NaN where missing or not positive
+	guilty bool
+}
+
+type leakSearch struct {
+	target   *suspect
+	suspects []*suspect
+	leaks    []Leak
+}
+
+// FindLeaks looks among number columns for those that give the target away: a
+// copy, a sum or difference, a product or quotient of two or three, or a correlation
+// of logarithms above 0.99. Its time does not depend on the number of rows.
+func FindLeaks(target *table.Column, columns []*table.Column) []Leak {
+	var rows []int
+	for row := 0; row < len(target.Values); row += 1 + len(target.Values)/leakRows {
+		if target.Values[row] > 0 {
+			rows = append(rows, row)
+		}
+	}
+	s := &leakSearch{target: newSuspect(target, rows)}
+	distinct := len(slices.Compact(slices.Sorted(slices.Values(s.target.values))))
+	if len(rows) < fewestLeakRows || distinct < 3 {
+		return nil
+	}
+	var strengths []float64
+	for _, c := range columns {
+		if c.Kind == table.Number {
+			x := newSuspect(c, rows)
+			s.suspects, strengths = append(s.suspects, x), append(strengths, math.Abs(Correlation(x.filled, s.target.values)))
+		}
+	}
+	order := evaluate.Descending(strengths)
+	all := s.suspects
+	s.suspects = Pick(all, Listed(order[:min(len(order), pairColumns)]))
+
+	// Parts of a sum come before loose copies, since one part is often the whole.
+	const nearlyAll, most = 0.9, 0.6
+	s.findCopies(all, 0.98)
+	s.findParts(nearlyAll)
+	s.findSums(nearlyAll)
+	s.findCopies(all, nearlyAll)
+	s.findCorrelated(all)
+	s.findProducts()
+	if distinct >= 20 {
+		s.findCopies(all, 2.0/3)
+		s.findSums(most)
+	}
+	return s.leaks
+}
+
+func newSuspect(c *table.Column, rows []int) *suspect {
+	x := &suspect{name: c.Name, values: Pick(c.Values, Listed(rows)), filled: make([]float64, len(rows)), logs: make([]float64, len(rows))}
+	for i, v := range x.values {
+		x.logs[i] = math.NaN()
+		if v > 0 {
+			x.logs[i] = math.Log(v)
+		}
+		if !math.IsNaN(v) {
+			x.filled[i] = bounded(v)
+		}
+	}
+	return x
+}
+
+func (s *leakSearch) convict(formula string, culprits ...*suspect) {
+	leak := Leak{Formula: formula}
+	for _, x := range culprits {
+		x.guilty, leak.Columns = true, append(leak.Columns, x.name)
+	}
+	s.leaks = append(s.leaks, leak)
+}
+
+// formula joins the terms' names: with plus before those of sign 1, and minus before the others.
+func formula(terms []*suspect, signs []float64, plus, minus string) string {
+	var added, taken []string
+	for k, x := range terms {
+		if signs[k] > 0 {
+			added = append(added, x.name)
+		} else {
+			taken = append(taken, x.name)
+		}
+	}
+	slices.Sort(added)
+	return strings.Join(append([]string{strings.Join(added, plus)}, taken...), minus)
+}
+
+// combinations visits each two and each three of the columns not yet convicted,
+// with every choice of signs that has a positive one.
+func (s *leakSearch) combinations(visit func(terms []*suspect, signs []float64)) {
+	signs := make([]float64, 3)
+	try := func(terms ...*suspect) {
+		for mask := range 1<<len(terms) - 1 {
+			for k, x := range terms {
+				if x.guilty {
+					return
+				}
+				signs[k] = float64(1 - 2*(mask>>k&1))
+			}
+			visit(terms, signs[:len(terms)])
+		}
+	}
+	for i, a := range s.suspects {
+		for _, b := range s.suspects[:i] {
+			try(b, a)
+		}
+	}
+	for i, a := range s.suspects[:min(len(s.suspects), tripleColumns)] {
+		for j, b := range s.suspects[:i] {
+			for _, c := range s.suspects[:j] {
+				try(c, b, a)
+			}
+		}
+	}
+}
+
+// addsUp reports whether the signed terms give the target in that share of the
+// rows where any is filled in, and each term matters in some of them.
+func (s *leakSearch) addsUp(terms []*suspect, signs []float64, share float64) bool {
+	matches, misses, mattered := 0, 0, 0
+	for i, y := range s.target.values {
+		sum, present, matters := 0.0, false, 0
+		for k, x := range terms {
+			sum, present = sum+signs[k]*x.filled[i], present || !math.IsNaN(x.values[i])
+			if math.Abs(x.filled[i]) > 2*sumTolerance*y {
+				matters |= 1 << k
+			}
+		}
+		if math.Abs(sum-y) <= sumTolerance*y {
+			matches, mattered = matches+1, mattered|matters
+		} else if present {
+			if misses++; misses > 12+3*matches {
+				return false
+			}
+		}
+	}
+	return matches >= fewestLeakRows && float64(matches) >= share*float64(matches+misses) && mattered == 1<<len(terms)-1
+}
+
+func (s *leakSearch) findCopies(suspects []*suspect, share float64) {
+	for _, x := range suspects {
+		if !x.guilty && s.addsUp([]*suspect{x}, []float64{1}, share) {
+			s.convict(x.name, x)
+		}
+	}
+}
+
+func (s *leakSearch) findSums(share float64) {
+	s.combinations(func(terms []*suspect, signs []float64) {
+		if !s.addsUp(terms, signs, share) {
+			return
+		}
+		// A column with negative values beside one without is a deviation from an estimate.
+		culprits := terms
+		if signed := slices.DeleteFunc(slices.Clone(terms), func(x *suspect) bool { return floats.Min(x.filled) >= 0 }); len(terms) == 2 && len(signed) == 1 {
+			culprits = signed
+		}
+		s.convict(formula(terms, signs, " + ", " - "), culprits...)
+	})
+}
+
+// findParts finds a sum of any number of columns, such as the hours of each
+// phase: least squares gives each part a weight of one.
+func (s *leakSearch) findParts(share float64) {
+	const mostParts = 60
+	var parts []*suspect
+	var shares [][]float64
+	for _, x := range s.suspects {
+		ofTarget := floats.DivTo(make([]float64, len(x.filled)), x.filled, s.target.values)
+		outside := floats.Count(func(v float64) bool { return v < 0 || v > 1+sumTolerance }, ofTarget)
+		if !x.guilty && 20*outside <= len(ofTarget) && len(parts) < min(mostParts, len(ofTarget)-3) {
+			for i, v := range ofTarget {
+				ofTarget[i] = max(0, min(v, 1))
+			}
+			parts, shares = append(parts, x), append(shares, ofTarget)
+		}
+	}
+	if len(parts) < 2 {
+		return
+	}
+	weights := make([]float64, len(parts))
+	for k := range parts {
+		weights[k] = floats.Sum(shares[k])
+	}
+	equations := linalg.NewSymmetric(len(parts))
+	equations.AddGram(slices.Concat(shares...), len(s.target.values))
+	equations.AddDiagonal(1e-8)
+	if equations.Factor(context.Background()) != nil {
+		return
+	}
+	equations.Solve(weights)
+	var terms []*suspect
+	for k, x := range parts {
+		if math.Abs(weights[k]-1) < 0.5 {
+			terms = append(terms, x)
+		}
+	}
+	if ones := slices.Repeat([]float64{1}, len(terms)); len(terms) > 1 && s.addsUp(terms, ones, share) {
+		s.convict(formula(terms, ones, " + ", ""), terms...)
+	}
+}
+
+// together returns a and b in the rows where both have a value; or nothing, if
+// those are too few to judge by.
+func together(a, b []float64) (x, y []float64) {
+	for i := range a {
+		if !math.IsNaN(a[i] + b[i]) {
+			x, y = append(x, a[i]), append(y, b[i])
+		}
+	}
+	if len(x) < max(fewestLeakRows, len(a)/4) {
+		return nil, nil
+	}
+	return x, y
+}
+
+func (s *leakSearch) findCorrelated(suspects []*suspect) {
+	for _, x := range suspects {
+		if !x.guilty && math.Abs(Correlation(together(x.logs, s.target.logs))) > leakCorrelation {
+			s.convict(x.name+", up to scale", x)
+		}
+	}
+}
+
+func (s *leakSearch) findProducts() {
+	logs := make([]float64, len(s.target.logs))
+	s.combinations(func(terms []*suspect, signs []float64) {
+		if !s.steadyRatio(terms, signs) {
+			return
+		}
+		clear(logs)
+		for k, x := range terms {
+			simd.AddScaled(logs, signs[k], x.logs)
+		}
+		x, y := together(logs, s.target.logs)
+		if Correlation(x, y) <= leakCorrelation {
+			return
+		}
+		// The product is the target itself, give or take an adjustment, or the target in another unit.
+		floats.Sub(x, y)
+		slices.Sort(x)
+		if median, spread := x[len(x)/2], x[len(x)*3/4]-x[len(x)/4]; spread < 0.03 || math.Abs(median) < 0.03 && spread < 0.1 {
+			culprits := rates(terms)
+			if len(culprits) == 1 {
+				culprits = append(culprits, s.variants(culprits[0], terms)...)
+			}
+			s.convict(formula(terms, signs, " × ", " / "), culprits...)
+		}
+	})
+}
+
+// variants returns the other columns that are much the same as a rate, such as
+// the hours for each point before and after an adjustment.
+func (s *leakSearch) variants(rate *suspect, terms []*suspect) (variants []*suspect) {
+	const alike = 0.95
+	for _, x := range s.suspects {
+		if !x.guilty && !slices.Contains(terms, x) && Correlation(together(x.logs, rate.logs)) > alike {
+			variants = append(variants, x)
+		}
+	}
+	return variants
+}
+
+// steadyRatio is a quick test on the first rows: the product's ratio to the
+// target mostly stays within a quarter from one row to the next.
+func (s *leakSearch) steadyRatio(terms []*suspect, signs []float64) bool {
+	steady, unsteady, last := 0, 0, math.NaN()
+	for i, ratio := range s.target.logs {
+		for k, x := range terms {
+			ratio -= signs[k] * x.logs[i]
+		}
+		if math.IsNaN(ratio) {
+			continue
+		}
+		if math.Abs(ratio-last) < 0.25 {
+			steady++
+		} else if unsteady++; unsteady > 6+steady/2 {
+			return false
+		}
+		last = ratio
+	}
+	return true
+}
+
+// rates returns the terms of a product that are not plainly a size: a count, or
+// a column after which another is named, as PDR_AFP is after AFP.
+func rates(terms []*suspect) []*suspect {
+	for _, isSize := range []func(x *suspect) bool{
+		func(x *suspect) bool {
+			return slices.ContainsFunc(terms, func(rate *suspect) bool {
+				return rate != x && strings.Contains(table.Fold(rate.name), table.Fold(x.name))
+			})
+		},
+		func(x *suspect) bool {
+			return !slices.ContainsFunc(x.filled, func(v float64) bool { return v != math.Trunc(v) })
+		},
+	} {
+		if others := slices.DeleteFunc(slices.Clone(terms), isSize); len(others) == len(terms)-1 {
+			return others
+		}
+	}
+	return terms
+}
