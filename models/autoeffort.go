@@ -1,0 +1,252 @@
+package models
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/credence/credence/internal/parallel"
+	"github.com/credence/credence/internal/simd"
+	"github.com/credence/credence/models/evaluate"
+	"github.com/credence/credence/models/features"
+	"github.com/credence/credence/models/internal/linalg"
+	"github.com/credence/credence/models/learner"
+	"github.com/credence/credence/models/regress"
+)
+
+const (
+	// kernelRows is the most rows that a support vector member learns from.
+	kernelRows = 1500
+	// boostingRows is the fewest rows on which boosting is worth trying.
+	boostingRows = 300
+	// mostMembers bounds the learners that are averaged.
+	mostMembers = 10
+)
+
+// candidate is one learner of what the line leaves unexplained. A nil kind adds nothing to the line.
+type candidate struct {
+	kind     *learner.Kind
+	settings learner.Settings
+	// family numbers the candidates that differ in their settings alone.
+	family int
+	// rows, if above 0, is the most rows to learn from.
+	rows int
+}
+
+// blendEstimators is the auto model for effort.
+//
+// Effort follows one column most of all: a size, or the team's own estimate. So a
+// line on that column comes first, free of any penalty, and also reaches beyond the
+// training rows. Learners of several kinds and settings then model what the line
+// leaves, and are averaged with weights from cross-validation.
+func (t *training) blendEstimators(ctx context.Context) error {
+	candidates := effortCandidates(t.data.X)
+	var folds []fold
+	if t.Tuning != NoTuning {
+		var err error
+		if folds, err = t.folds(ctx, budget{repeats: 1, enough: 1000, trainRows: 20_000}); err != nil {
+			return err
+		}
+	}
+	misses := make([][]float64, len(candidates))
+	for _, f := range folds {
+		line, rest := splitOffLine(f.train)
+		err := parallel.For(ctx, len(candidates), func(c int) error {
+			miss := line.Predict(f.test.X)
+			if candidates[c].kind != nil {
+				model, err := candidates[c].fit(ctx, rest.Data, f.random())
+				if err != nil {
+					return err
+				}
+				simd.AddScaled(miss, rest.spread, model.Predict(f.test.X))
+			}
+			floats.Sub(miss, features.Map(f.test.Y, t.Target.Apply))
+			misses[c] = append(misses[c], miss...)
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	weights := blendWeights(candidates, misses)
+	line, rest := splitOffLine(t.data)
+	members, last := make([]Member, len(candidates)), fold{seed: t.random.Uint64()}
+	err := parallel.For(ctx, len(candidates), func(c int) (err error) {
+		if kind := candidates[c].kind; kind != nil && weights[c] > 0 {
+			members[c] = Member{Kind: kind.Name, Settings: kind.Pairs(candidates[c].settings), Weight: weights[c] * rest.spread}
+			members[c].model, err = candidates[c].fit(ctx, rest.Data, last.random())
+		}
+		return err
+	})
+	t.Members = append([]Member{{Kind: lineKind().Name, Weight: 1, model: line}}, slices.DeleteFunc(members, func(m Member) bool { return m.model == nil })...)
+	return err
+}
+
+func (c candidate) fit(ctx context.Context, data learner.Data, random *rand.Rand) (learner.Model, error) {
+	if c.rows > 0 && data.X.Rows > c.rows {
+		data = data.Take(random.Perm(data.X.Rows)[:c.rows])
+	}
+	return c.kind.Fit(ctx, data, c.settings, random)
+}
+
+// effortCandidates lists learners for a target with a spread of one.
+func effortCandidates(x learner.Matrix) []candidate {
+	candidates := []candidate{{}}
+	variance := 0.0
+	for _, column := range x.Columns {
+		_, v := linalg.MeanVariance(column)
+		variance += v
+	}
+	if variance < 1e-12 {
+		return candidates
+	}
+	add := func(kind *learner.Kind, rows int, grid ...learner.Settings) {
+		family := candidates[len(candidates)-1].family + 1
+		for _, settings := range grid {
+			candidates = append(candidates, candidate{kind, settings, family, rows})
+		}
+	}
+	var lassos, ridges, kernels []learner.Settings
+	for _, alpha := range []float64{0.1, 0.3, 0.8, 2} {
+		lassos = append(lassos, learner.Settings{"alpha": alpha / math.Sqrt(float64(x.Rows))})
+	}
+	for _, alpha := range []float64{1, 5, 25, 125} {
+		ridges = append(ridges, learner.Settings{"alpha": alpha})
+	}
+	large := x.Rows > kernelRows
+	for _, k := range []struct{ gamma, c float64 }{{0.5, 0.2}, {0.5, 1}, {0.12, 2}, {0.5, 5}, {0.12, 10}, {0.03, 8}, {0.03, 40}} {
+		if settings := (learner.Settings{"gamma": max(k.gamma/variance, 1e-30), "c": k.c, "epsilon": 0.2}); !large {
+			kernels = append(kernels, settings)
+		} else if k.c <= 1 {
+			kernels = append(kernels, settings.With("epsilon", 0.05))
+		}
+	}
+	add(regress.Lasso(), 0, lassos...)
+	add(regress.Ridge(), 0, ridges...)
+	add(regress.SVR(), kernelRows, kernels...)
+	tried := math.Ceil(float64(len(x.Columns)) / 2)
+	add(regress.Extra(), 0, learner.Settings{"trees": 60, "min-leaf": float64(3 + x.Rows/1000), "features": min(tried, 60)})
+	if x.Rows >= boostingRows {
+		boosting := regress.Boosting()
+		absolute, _ := boosting.Parse([]string{"loss=absolute", "depth=4", "min-leaf=15"})
+		add(boosting, 0, absolute, absolute.With("loss", 0))
+	}
+	return candidates
+}
+
+// blendWeights returns weights that add up to one. misses has each candidate's
+// errors on the same held-out rows, or none.
+//
+// Every family starts with an equal weight, which goes mostly to its better
+// settings. The weights then move toward the blend with the least absolute error,
+// as far as the number of rows warrants: they minimise trust·ln(error) plus their
+// Kullback-Leibler divergence from the start, by mirror descent.
+func blendWeights(candidates []candidate, misses [][]float64) []float64 {
+	const steps = 200
+	rows := float64(len(misses[0]))
+	trust := rows * 0.5
+	start, totals := make([]float64, len(candidates)), make([]float64, len(candidates))
+	sizes := make([]float64, len(candidates))
+	for c, miss := range misses {
+		sizes[c] = floats.Norm(miss, 1) + 1e-12
+	}
+	for c, own := range candidates {
+		best := sizes[c]
+		for other := range candidates {
+			if candidates[other].family == own.family {
+				best = min(best, sizes[other])
+			}
+		}
+		start[c] = math.Pow(sizes[c]/best, -min(rows, 100)*0.5) + 1e-9
+		totals[own.family] += start[c]
+	}
+	for c, own := range candidates {
+		start[c] /= totals[own.family]
+	}
+	start[0] *= 0.5
+	weights := normalised(slices.Clone(start))
+	blend := make([]float64, len(misses[0]))
+	for step := 0; step < steps && rows > 0; step++ {
+		clear(blend)
+		for c, miss := range misses {
+			simd.AddScaled(blend, weights[c], miss)
+		}
+		size := floats.Norm(blend, 1) + 1e-12
+		for i, miss := range blend {
+			blend[i] = math.Copysign(1/size, miss)
+		}
+		rate := min(0.1, 2/trust)
+		for c, miss := range misses {
+			slope := max(-10, min(simd.Dot(blend, miss), 10))
+			weights[c] *= math.Exp(-rate * (trust*slope + math.Log(weights[c]/start[c])))
+			weights[c] = max(weights[c], 1e-200)
+		}
+		normalised(weights)
+	}
+	for rank, c := range evaluate.Descending(weights) {
+		if rank >= mostMembers || weights[c] < 0.02 {
+			weights[c] = 0
+		}
+	}
+	return normalised(weights)
+}
+
+func normalised(weights []float64) []float64 {
+	floats.Scale(1/floats.Sum(weights), weights)
+	return weights
+}
+
+// lineKind stands for the line in a model file.
+func lineKind() *learner.Kind {
+	return &learner.Kind{Name: "line", Empty: func() learner.Model { return new(linalg.Affine) }}
+}
+
+// remainder is what a line leaves unexplained, divided by its spread.
+type remainder struct {
+	learner.Data
+	spread float64
+}
+
+// splitOffLine fits a line of least absolute error on the input that correlates
+// most with the target. The line is level if chance alone could give that correlation.
+func splitOffLine(data learner.Data) (*linalg.Affine, remainder) {
+	line := &linalg.Affine{Weights: make([]float64, len(data.X.Columns))}
+	best, strongest := -1, 0.0
+	for j, r := range features.Correlations(data.X.Columns, data.Y) {
+		if math.Abs(r) > strongest {
+			best, strongest = j, math.Abs(r)
+		}
+	}
+	if best >= 0 && -float64(data.X.Rows-2)*math.Log1p(-min(strongest*strongest, 1-1e-15)) > 6+2*math.Log(float64(len(line.Weights))) {
+		line.Weights[best] = leastAbsoluteSlope(data.X.Columns[best], data.Y)
+	}
+	rest := floats.SubTo(make([]float64, data.X.Rows), data.Y, line.Predict(data.X))
+	line.Intercept = linalg.Quantile(slices.Clone(rest), 0.5)
+	floats.AddConst(-line.Intercept, rest)
+	_, variance := linalg.MeanVariance(rest)
+	spread := max(math.Sqrt(variance), 1e-9)
+	floats.Scale(1/spread, rest)
+	return line, remainder{learner.Data{X: data.X, Y: rest}, spread}
+}
+
+// leastAbsoluteSlope is least squares, reweighted until rows count by their absolute error.
+func leastAbsoluteSlope(x, y []float64) (slope float64) {
+	const rounds = 30
+	weights := slices.Repeat([]float64{1}, len(x))
+	_, variance := linalg.MeanVariance(y)
+	// On few rows, errors below a typical one count by their square, which is steadier.
+	least := math.Sqrt(variance) * min(0.5, 20/float64(len(x)))
+	for range rounds {
+		var intercept float64
+		intercept, slope = stat.LinearRegression(x, y, weights, false)
+		for i := range weights {
+			weights[i] = 1 / max(math.Abs(y[i]-intercept-slope*x[i]), least)
+		}
+		floats.Scale(float64(len(x))/floats.Sum(weights), weights)
+	}
+	return slope
+}

@@ -1,0 +1,100 @@
+package models
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+
+	"github.com/credence/credence/models/evaluate"
+	"github.com/credence/credence/models/features"
+	"github.com/credence/credence/models/learner"
+)
+
+// Contestant is anything that Compare can measure. One that also has a method
+// IsBaseline, which returns true, is among those that the others have to beat.
+type Contestant interface {
+	Name() string
+	// Predict learns from the rows split.Train of d.Table, and predicts the rows
+	// split.Test without looking at their target. It is called from several goroutines.
+	Predict(ctx context.Context, d *Dataset, split evaluate.Split, random *rand.Rand) (*Predictions, error)
+}
+
+// Predictions are a contestant's answers for the test rows.
+type Predictions struct {
+	// Values has a finite estimate or score for each row.
+	Values []float64
+	// Threshold is the score above which a module is flagged.
+	Threshold float64
+	// Probabilities says that the scores are probabilities.
+	Probabilities bool
+	// Colony, if any, is a bee colony's best figure after each cycle.
+	Colony []float64
+	// Importance, if set, measures by how much the loss grows without each column.
+	Importance func() (map[string]float64, error)
+}
+
+func isBaseline(c Contestant) bool {
+	baseline, ok := c.(interface{ IsBaseline() bool })
+	return ok && baseline.IsBaseline()
+}
+
+// Predict implements Contestant.
+func (r Recipe) Predict(ctx context.Context, d *Dataset, split evaluate.Split, random *rand.Rand) (*Predictions, error) {
+	if err := r.check(d); err != nil {
+		return nil, err
+	}
+	t, err := r.prepare(ctx, d, features.Listed(split.Train), random)
+	if err != nil {
+		return nil, err
+	}
+	t.tuneRows = split.Tune
+	if err := t.run(ctx); err != nil {
+		return nil, err
+	}
+	test, err := t.encode(ctx, split.Test)
+	if err != nil {
+		return nil, err
+	}
+	p := &Predictions{Threshold: t.Threshold, Probabilities: r.Kind.Probabilities, Colony: t.colony}
+	p.Importance = func() (map[string]float64, error) { return t.importance(ctx, test) }
+	p.Values, err = t.predictRows(ctx, test.X)
+	return p, err
+}
+
+func (t *training) importance(ctx context.Context, test learner.Data) (map[string]float64, error) {
+	const mostColumns = 100
+	fields := t.strongestFields(mostColumns)
+	growths, err := evaluate.Importance(ctx, test, t.prepared.X, features.Pick(spansOf(t.Fields), fields), func(rows learner.Data) float64 {
+		return t.loss(t.predict(rows.X), rows.Y)
+	}, t.random)
+	importance := make(map[string]float64, len(growths))
+	for i, growth := range growths {
+		importance[t.Fields[fields.At(i)].Name] = growth
+	}
+	return importance, err
+}
+
+// strongestFields returns all fields or, if there are more than most, those that
+// correlate most with the target.
+func (t *training) strongestFields(most int) features.Rows {
+	if len(t.Fields) <= most || t.data.Y == nil {
+		return features.All(min(most, len(t.Fields)))
+	}
+	correlations, strengths := features.Correlations(t.prepared.X.Columns, t.data.Y), make([]float64, len(t.Fields))
+	for j, span := range spansOf(t.Fields) {
+		for _, r := range correlations[span.Start:span.End] {
+			strengths[j] = max(strengths[j], math.Abs(r))
+		}
+	}
+	return features.Listed(evaluate.Descending(strengths)[:most])
+}
+
+// spansOf returns each field's place among the inputs.
+func spansOf(fields features.Fields) []evaluate.Span {
+	spans, start := make([]evaluate.Span, len(fields)), 0
+	for j, f := range fields {
+		spans[j] = evaluate.Span{Start: start, End: start + f.Width()}
+		start = spans[j].End
+	}
+	return spans
+}

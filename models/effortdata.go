@@ -1,0 +1,242 @@
+package models
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/credence/credence/internal/names"
+	"github.com/credence/credence/internal/number"
+	"github.com/credence/credence/models/evaluate"
+	"github.com/credence/credence/models/features"
+	"github.com/credence/credence/models/learner"
+	"github.com/credence/credence/table"
+)
+
+// EffortChoice names the columns with a part of their own. Each may be "".
+type EffortChoice struct {
+	// Target holds the actual effort. By default it is the only column named like one.
+	Target string
+	// Size is what the ratio model divides by; by default, the input most like the effort.
+	Size string
+	// Baseline holds the team's own estimates. Rows without one are left out.
+	Baseline string
+	// Item is equal in repeated records of one item; by default, it is looked for.
+	Item string
+	// Aggregate sums the rows that share its value into one.
+	Aggregate string
+	Roles
+	table.Choice
+}
+
+// EffortData makes a dataset of past work. It leaves out rows without an effort,
+// identifiers, dates, and columns that give the effort away.
+func EffortData(t *table.Table, choice EffortChoice) (*Dataset, error) {
+	d := &Dataset{Task: Effort, Table: t}
+	target, err := d.findEffort(choice.Target)
+	if err != nil {
+		return nil, err
+	}
+	if choice.Baseline != "" {
+		if _, err := d.dropRowsWithout(choice.Baseline); err != nil {
+			return nil, err
+		}
+	}
+	if target, err = d.dropRowsWithout(target.Name); err != nil {
+		return nil, err
+	}
+	d.Target, d.Y = target.Name, target.Values
+	if low, high := floats.Min(d.Y), floats.Max(d.Y); max(-low, high) > learner.MaxMagnitude {
+		return nil, d.errorf("%s holds a number beyond ±%g", d.Target, learner.MaxMagnitude)
+	}
+	for _, part := range []struct {
+		name   string
+		column **table.Column
+	}{{choice.Size, &d.Size}, {choice.Baseline, &d.Baseline}} {
+		if part.name == "" {
+			continue
+		}
+		if *part.column, err = measure(d.Table, part.name); err != nil {
+			return nil, err
+		}
+		if sameColumn(*part.column, target) {
+			return nil, d.errorf("%s is the target, and cannot also be the size or the baseline", d.Target)
+		}
+	}
+	if err := d.chooseInputs(target, choice); err != nil {
+		return nil, err
+	}
+	d.noteMissingCodes()
+	if zeros := floats.Count(func(y float64) bool { return y == 0 }, d.Y); zeros > 0 {
+		d.note("%s is 0 in %s. In logarithms that counts as %s, half of the least effort; relative errors leave such rows out.",
+			d.Target, number.Count(zeros, "row"), number.Short(evaluate.Floor(d.Y)))
+	}
+	if choice.Aggregate != "" {
+		err = d.aggregate(choice.Aggregate)
+	}
+	return d, err
+}
+
+func (d *Dataset) findEffort(name string) (*table.Column, error) {
+	if name != "" {
+		return d.Table.Column(name)
+	}
+	usual := []string{"effort", "hours", "actual", "actualeffort", "acteffort", "actualhours", "hoursactual", "efforthours", "timespent"}
+	found := slices.DeleteFunc(d.Table.Names(), func(name string) bool { return !slices.Contains(usual, lettersOf(name)) })
+	if len(found) != 1 {
+		return nil, d.errorf("name the column of actual effort with --target; the columns are %s", names.List(d.Table.Names()))
+	}
+	d.note("The effort is taken from %s; --target names another column.", found[0])
+	return d.Table.Column(found[0])
+}
+
+// dropRowsWithout keeps the rows in which a column has a number, and returns that column.
+func (d *Dataset) dropRowsWithout(name string) (*table.Column, error) {
+	c, err := measure(d.Table, name)
+	switch {
+	case err != nil:
+		return nil, err
+	case c.Kind == table.Date:
+		return nil, d.errorf("the column %q holds dates, not amounts of effort", c.Name)
+	case c.Empty():
+		return nil, d.errorf("the column %q is empty", c.Name)
+	case !floats.HasNaN(c.Values):
+		return c, nil
+	}
+	rows, _ := floats.Find(nil, func(v float64) bool { return !math.IsNaN(v) }, c.Values, -1)
+	d.note("Left out %s where %s is missing.", number.Count(len(c.Values)-len(rows), "row"), c.Name)
+	d.Table = d.Table.Rows(rows)
+	return c.Rows(rows), nil
+}
+
+// checkEfforts refuses negative efforts, which have no logarithm or relative error.
+func (d *Dataset) checkEfforts() error {
+	if row := slices.IndexFunc(d.Y, func(y float64) bool { return y < 0 }); row >= 0 {
+		return d.Table.Errorf(row, "%s is %v, but an effort cannot be negative; pass --missing %[2]v if it means unknown", d.Target, d.Y[row])
+	}
+	return nil
+}
+
+func (d *Dataset) chooseInputs(target *table.Column, choice EffortChoice) error {
+	inputs, leftOut, err := d.Table.Inputs(target, choice.Choice, func(c *table.Column) table.Reason {
+		if c.Kind == table.Date {
+			return table.Dated
+		}
+		return ""
+	})
+	if err != nil {
+		return err
+	}
+	var items []*table.Column
+	if choice.Item != "" {
+		item, err := d.Table.Column(choice.Item)
+		if err != nil {
+			return err
+		}
+		items = append(items, item)
+	}
+	for _, omission := range leftOut {
+		if omission.Reason == table.Identifier || omission.Reason == table.Ignored {
+			c := d.Table.Find(omission.Column)
+			_, count := table.Groups(c)
+			// A number such as DeveloperID names something that many rows share.
+			isItem := c.IsIdentifier() && d.repeatsItems(c, count)
+			if omission.Reason == table.Identifier && c.Kind == table.Number && !isItem && 5*count <= d.Table.Len() {
+				labels, _ := d.Table.Need(c.Name, table.Category) // any column can be one
+				inputs = append(inputs, labels)
+				continue
+			}
+			if c.IsIdentifier() {
+				d.labels = append(d.labels, c.Name)
+			}
+			if isItem && choice.Item == "" {
+				items = append(items, c)
+			}
+		}
+		d.LeftOut = append(d.LeftOut, omission)
+	}
+	d.setInputs(inputs)
+	d.leaveOut(table.Identifier, func(c *table.Column) bool {
+		return len(items) > 0 && sameColumn(c, items[0]) && !d.listed(choice.Keep, c.Name)
+	})
+	if err := d.assign(choice.Roles, choice.Keep); err != nil {
+		return err
+	}
+	d.findRecords(items)
+	d.leaveOutLeaks(target, choice.Keep)
+	for _, source := range d.Inputs {
+		if source.Kind == features.Category && d.project == nil && isProjectName(source.Column.Name) {
+			d.project = source.Column
+		}
+	}
+	return nil
+}
+
+// repeatsItems reports whether an identifier with count distinct values names
+// items, some of which have several records.
+func (d *Dataset) repeatsItems(c *table.Column, count int) bool {
+	efforts := map[float64]float64{}
+	repeats, alike := 0, 0
+	for row, id := range c.Values {
+		if effort, met := efforts[id]; met {
+			if repeats++; effort == d.Y[row] {
+				alike++
+			}
+		} else if !math.IsNaN(id) {
+			efforts[id] = d.Y[row]
+		}
+	}
+	return repeats > 0 && (2*count > len(c.Values) || 10*alike >= 9*repeats)
+}
+
+// findRecords joins the rows that share an item, and those that are equal throughout.
+func (d *Dataset) findRecords(items []*table.Column) {
+	var records []int
+	for _, item := range items {
+		// A row without an identifier is an item of its own.
+		same, count := table.Groups(item)
+		for row := range same {
+			if item.Missing(row) {
+				same[row], count = count, count+1
+			}
+		}
+		records = evaluate.Join(records, same)
+		d.note("Rows that share a %s are records of one item, and stay on one side of every split; --clean keeps only the first.", item.Name)
+	}
+	columns := d.Table.Columns
+	d.records = sync.OnceValue(func() []int {
+		// Where most rows have an equal, that is by chance: the columns take few values.
+		if equal, count := table.Groups(columns...); count < len(equal) && (2*count > len(equal) || len(columns) > 4) {
+			return evaluate.Join(records, equal)
+		}
+		return records
+	})
+}
+
+func (d *Dataset) leaveOutLeaks(target *table.Column, keep []string) {
+	leaking := map[string]bool{}
+	for _, leak := range features.FindLeaks(target, d.inputColumns()) {
+		leak.Columns = slices.DeleteFunc(leak.Columns, func(name string) bool {
+			return d.listed(keep, name) || sameColumn(&table.Column{Name: name}, d.Baseline) || sameColumn(&table.Column{Name: name}, d.Size)
+		})
+		for _, name := range leak.Columns {
+			leaking[name] = true
+		}
+		if len(leak.Columns) > 0 {
+			d.Leaks = append(d.Leaks, leak)
+			d.note("%s is very nearly %s.", d.Target, leak.Formula)
+		}
+	}
+	d.leaveOut(table.Leak, func(c *table.Column) bool { return leaking[c.Name] })
+}
+
+func isProjectName(name string) bool {
+	name = lettersOf(name)
+	for _, suffix := range []string{"name", "code", "id", "key", "number"} {
+		name = strings.TrimSuffix(name, suffix)
+	}
+	return slices.Contains([]string{"project", "sprint", "iteration", "release", "epic", "product"}, name)
+}

@@ -1,0 +1,110 @@
+package models
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/credence/credence/internal/textio"
+)
+
+const (
+	fileFormat  = "credence-model"
+	fileVersion = 1
+	// MaxFileBytes bounds a model file.
+	MaxFileBytes = 2000 << 20
+)
+
+// Model is all that is needed to predict another table. It never changes, and may
+// be used by several goroutines at once.
+type Model struct {
+	Task Task `json:"task"`
+	// Name is that of the recipe's kind.
+	Name   string `json:"model"`
+	Target string `json:"target"`
+	// Rows counts the rows that it learned from.
+	Rows int `json:"rows"`
+	// Labels lists the columns that name a row, and Missing the codes for a missing value.
+	Labels  []string `json:"labels,omitempty"`
+	Missing []string `json:"missing,omitempty"`
+	// Size and Group name the columns of lines of code and of projects, if any.
+	Size        string       `json:"size,omitempty"`
+	Group       string       `json:"group,omitempty"`
+	Aggregation *Aggregation `json:"aggregation,omitempty"`
+	Pipeline    *Pipeline    `json:"pipeline"`
+	// Drivers lists the columns that may be named as driving a score.
+	Drivers []string `json:"drivers,omitempty"`
+	// Ranges and Calibration are nil for a model without held-out errors.
+	// NewGroupRanges, if set, serve for rows of a Group that was not seen in training.
+	Ranges         *Ranges      `json:"ranges,omitempty"`
+	NewGroupRanges *Ranges      `json:"new_group_ranges,omitempty"`
+	Calibration    *Calibration `json:"calibration,omitempty"`
+}
+
+type rawJSON = json.RawMessage
+
+type fileHead struct {
+	Format  string `json:"format"`
+	Version int    `json:"version"`
+}
+
+// modelFile is a model as it is stored. Parameters has one entry for each member.
+type modelFile[P any] struct {
+	fileHead
+	*Model
+	Parameters []P `json:"parameters"`
+}
+
+// Columns lists the columns that the model reads, whether it needs them or not.
+func (m *Model) Columns() []string {
+	columns := slices.Concat(m.Pipeline.Fields.Names(), m.Labels, []string{m.Size, m.Group})
+	return slices.DeleteFunc(columns, func(name string) bool { return name == "" })
+}
+
+// Write writes the model as versioned JSON.
+func (m *Model) Write(w io.Writer) error {
+	file := modelFile[any]{fileHead: fileHead{fileFormat, fileVersion}, Model: m}
+	for _, member := range m.Pipeline.Members {
+		file.Parameters = append(file.Parameters, member.model)
+	}
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(file)
+}
+
+// LooksLikeModel reports whether the first bytes of a file are those of a model file.
+func LooksLikeModel(start []byte) bool { return bytes.Contains(start, []byte(`"`+fileFormat+`"`)) }
+
+// Decode reads what Write wrote. A model that it accepts can predict without fail.
+func Decode(data []byte) (*Model, error) {
+	data, err := textio.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	file := modelFile[rawJSON]{Model: new(Model)}
+	err = json.Unmarshal(data, &file)
+	switch _, broken := errors.AsType[*json.SyntaxError](err); {
+	case broken:
+		return nil, fmt.Errorf("not a model file, or only part of one: %w", err)
+	case file.Format != fileFormat || file.Version < 1:
+		return nil, errors.New("not a model file; effort fit and defects fit write them")
+	case file.Version > fileVersion:
+		return nil, fmt.Errorf("the model file has version %d, which needs a newer credence", file.Version)
+	case err == nil:
+		err = file.decode(file.Parameters)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the model file is damaged: %w", err)
+	}
+	return file.Model, nil
+}
+
+func (m *Model) decode(parameters []rawJSON) error {
+	if m.Task != Effort && m.Task != Defects || m.Pipeline == nil {
+		return errors.New("it has no task or no pipeline")
+	}
+	return errors.Join(m.Pipeline.decode(m.Task, parameters), m.Ranges.validate(), m.NewGroupRanges.validate(), m.Calibration.validate())
+}

@@ -1,0 +1,166 @@
+package models
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/credence/credence/internal/number"
+	"github.com/credence/credence/models/evaluate"
+	"github.com/credence/credence/table"
+)
+
+// Scheme names a way to split rows.
+type Scheme string
+
+// The schemes. Each keeps repeated records, and the dataset's groups, on one side.
+const (
+	KFold    Scheme = "folds"
+	Holdout  Scheme = "80/20"
+	ThreeWay Scheme = "50/25/25" // for training, tuning and testing
+	InTime   Scheme = "time"     // the last 30% by Dataset.Time
+	NextFile Scheme = "next"     // the rows of the table's last file
+)
+
+// DefaultFolds is the number of folds where none is given.
+const DefaultFolds = 10
+
+// Plan says how rows are split. The zero value is one cross-validation or, for
+// a dataset with a Time, a split in time order.
+type Plan struct {
+	Scheme Scheme
+	Folds  int
+	// Repeats is how often a random scheme is drawn anew.
+	Repeats int
+
+	// enough, if above 0, ends a cross-validation once that many rows are tested.
+	enough int
+}
+
+// errTooFewRows is in the error for a dataset that cannot be split.
+var errTooFewRows = errors.New("too few")
+
+func (d *Dataset) tooFewRows() error {
+	switch {
+	case d.Group != nil:
+		return d.errorf("there are %w groups in %s to leave some out", errTooFewRows, d.Group.Name)
+	case d.Task == Defects:
+		return d.errorf("there are %w distinct modules to test on: at least 2 defective and 2 clean ones are needed", errTooFewRows)
+	}
+	return d.errorf("there are %w distinct rows to test on", errTooFewRows)
+}
+
+// checkTarget refuses a target on which nothing can be measured.
+func (d *Dataset) checkTarget() error {
+	switch defective := evaluate.CountDefective(d.Y); {
+	case d.Task == Effort:
+		return d.checkEfforts()
+	case d.Y == nil:
+		return &table.Error{File: d.Table.Name, Err: table.ErrNoTarget}
+	case defective == 0:
+		return d.errorf("no module is defective, so there is nothing to tell apart; a one-class model such as kmeans-dd can still be fitted")
+	case defective == len(d.Y):
+		return d.errorf("every module is defective, so there is nothing to tell apart")
+	}
+	return nil
+}
+
+// splitter draws the splits of a plan, one repeat at a time.
+type splitter struct {
+	Plan
+	dataset    *Dataset
+	group      *table.Column
+	population evaluate.Population
+}
+
+func (p Plan) splitter(d *Dataset, group *table.Column) splitter {
+	if p.Scheme == "" && d.Time != nil {
+		p.Scheme = InTime
+	}
+	p.Scheme, p.Folds, p.Repeats = cmp.Or(p.Scheme, KFold), cmp.Or(p.Folds, DefaultFolds), cmp.Or(p.Repeats, 1)
+	if p.Scheme == InTime || p.Scheme == NextFile {
+		p.Repeats = 1
+	}
+	return splitter{p, d, group, d.population(d.allRows(), group)}
+}
+
+func (s splitter) draw(random *rand.Rand) (splits []evaluate.Split, err error) {
+	switch s.Scheme {
+	case KFold:
+		splits = s.population.Folds(s.Folds, random)
+		for i, tested := 0, 0; s.enough > 0 && i < len(splits); i++ {
+			if tested += len(splits[i].Test); tested >= s.enough {
+				splits = splits[:i+1]
+			}
+		}
+	case Holdout:
+		if splits = s.population.Folds(5, random); len(splits) > 0 {
+			splits = []evaluate.Split{splits[random.IntN(len(splits))]}
+		}
+	case ThreeWay:
+		if quarters := s.population.Folds(4, random); len(quarters) == 4 {
+			random.Shuffle(4, func(i, j int) { quarters[i], quarters[j] = quarters[j], quarters[i] })
+			splits = []evaluate.Split{{Train: slices.Concat(quarters[0].Test, quarters[1].Test), Tune: quarters[2].Test, Test: quarters[3].Test}}
+		}
+	case InTime:
+		if s.dataset.Time == nil {
+			return nil, errors.New("a split in time order needs a column of times")
+		}
+		split, err := s.population.InTimeOrder(s.dataset.Time.Values, 0.3)
+		if err != nil {
+			return nil, s.dataset.errorf("%s: %w", s.dataset.Time.Name, err)
+		}
+		return []evaluate.Split{split}, nil
+	case NextFile:
+		split, err := s.population.Before(s.firstTestRow())
+		if err != nil {
+			return nil, s.dataset.errorf("%w", err)
+		}
+		return []evaluate.Split{split}, nil
+	default:
+		return nil, fmt.Errorf("unknown split %q", s.Scheme)
+	}
+	if len(splits) == 0 {
+		return nil, s.dataset.tooFewRows()
+	}
+	return splits, nil
+}
+
+// firstTestRow returns the first row of the table's last file.
+func (s splitter) firstTestRow() int {
+	t := s.dataset.Table
+	row := t.Len() - 1
+	for row > 0 && t.File(row-1) == t.File(row) {
+		row--
+	}
+	return row
+}
+
+// describe says in words how the rows were split; first is the first repeat.
+func (s splitter) describe(first []evaluate.Split) string {
+	var text string
+	switch folds := min(s.Folds, s.population.MostFolds()); s.Scheme {
+	case KFold:
+		if text = fmt.Sprintf("%d-fold cross-validation", folds); len(first) < folds {
+			text = fmt.Sprintf("%d of %d folds", len(first), folds)
+		}
+	case InTime:
+		text = fmt.Sprintf("the last %s by %s", number.Count(len(first[0].Test), "row"), s.dataset.Time.Name)
+	case NextFile:
+		text = s.dataset.Table.File(first[0].Test[0])
+		if repeated := s.population.Rows - len(first[0].Train) - len(first[0].Test); repeated > 0 {
+			text += fmt.Sprintf(", not learning from the %s that it repeats", number.Count(repeated, "row"))
+		}
+	default:
+		text = fmt.Sprintf("a random %s split", s.Scheme)
+	}
+	if s.Repeats > 1 {
+		text += fmt.Sprintf(", repeated %d times", s.Repeats)
+	}
+	if s.group != nil {
+		text += ", with each " + s.group.Name + " on one side"
+	}
+	return text
+}

@@ -1,0 +1,114 @@
+package models
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/credence/credence/models/features"
+	"github.com/credence/credence/models/learner"
+	"github.com/credence/credence/table"
+)
+
+// Row is what a prediction carries along from its table.
+type Row struct {
+	Line int `json:"line"`
+	// Labels has the row's cells in the columns that name it.
+	Labels []string `json:"labels,omitempty"`
+	// Notes tell of values unlike those that the model learned from.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// Doubt counts the rows with one kind of note.
+type Doubt struct {
+	Column string         `json:"column"`
+	Doubt  features.Doubt `json:"doubt"`
+	Rows   int            `json:"rows"`
+}
+
+// Predicted is what the results of both tasks share.
+type Predicted struct {
+	Model  string `json:"model"`
+	Target string `json:"target"`
+	// LabelColumns names each of a row's Labels.
+	LabelColumns []string `json:"label_columns,omitempty"`
+	Doubts       []Doubt  `json:"doubts,omitempty"`
+}
+
+// applied is a model's raw result on a table.
+type applied struct {
+	Predicted
+	sources []*features.Source
+	x       learner.Matrix
+	values  []float64
+	rows    []Row
+}
+
+func (m *Model) apply(ctx context.Context, task Task, t *table.Table, group *table.Column) (*applied, error) {
+	if m.Task != task {
+		return nil, fmt.Errorf("the model predicts %s; use it with credence %[1]s predict", m.Task)
+	}
+	a := &applied{Predicted: Predicted{Model: m.Name, Target: m.Target}, rows: make([]Row, t.Len())}
+	fields := m.Pipeline.Fields
+	var err error
+	if a.sources, err = fields.Sources(t); err != nil {
+		return nil, fmt.Errorf("%w\nto do without a column, fit again with --for %s", err, t.Name)
+	}
+	if a.x, err = fields.Encode(ctx, a.sources, features.All(t.Len())); err != nil {
+		return nil, err
+	}
+	if a.values, err = m.Pipeline.predictRows(ctx, a.x); err != nil {
+		return nil, err
+	}
+	for row := range a.rows {
+		a.rows[row].Line = t.Line(row)
+	}
+	for _, c := range m.labelColumns(t, group) {
+		a.LabelColumns = append(a.LabelColumns, c.Name)
+		for row := range a.rows {
+			a.rows[row].Labels = append(a.rows[row].Labels, c.Text(row))
+		}
+	}
+	for j, f := range fields {
+		a.noteDoubts(f, a.sources[j])
+	}
+	return a, nil
+}
+
+// labelColumns returns the columns that tell a table's rows apart, in its order.
+func (m *Model) labelColumns(t *table.Table, group *table.Column) []*table.Column {
+	wanted := map[*table.Column]bool{group: true}
+	for _, name := range m.Labels {
+		wanted[t.Find(name)] = true
+	}
+	used := map[string]bool{m.Target: true}
+	titled := false
+	for _, f := range m.Pipeline.Fields {
+		used[f.Name] = true
+		if f.Kind == features.Words && !titled {
+			wanted[t.Find(f.Name)], titled = true, true
+		}
+	}
+	others := t.With(slices.DeleteFunc(slices.Clone(t.Columns), func(c *table.Column) bool { return used[c.Name] })...)
+	wanted[others.NameColumn()] = true
+	if i := slices.IndexFunc(others.Columns, (*table.Column).IsProse); i >= 0 && !titled {
+		wanted[others.Columns[i]] = true
+	}
+	return slices.DeleteFunc(slices.Clone(t.Columns), func(c *table.Column) bool { return !wanted[c] || c.Empty() })
+}
+
+func (a *applied) noteDoubts(f *features.Field, source *features.Source) {
+	const mostNotes = 5
+	first := len(a.Doubts)
+	var notes []string
+	f.Doubts(source, func(row int, doubt features.Doubt) {
+		i := slices.IndexFunc(a.Doubts[first:], func(d Doubt) bool { return d.Doubt == doubt })
+		if i < 0 {
+			i, a.Doubts, notes = len(notes), append(a.Doubts, Doubt{Column: f.Name, Doubt: doubt}), append(notes, f.Name+" "+string(doubt))
+		}
+		a.Doubts[first+i].Rows++
+		if own := &a.rows[row].Notes; len(*own) < mostNotes {
+			*own = append(*own, notes[i])
+		}
+	})
+}

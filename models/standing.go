@@ -1,0 +1,186 @@
+package models
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/credence/credence/models/evaluate"
+	"github.com/credence/credence/models/features"
+	"github.com/credence/credence/models/internal/linalg"
+)
+
+// Standing is how one contestant did. Figures are means over the splits, and a
+// spread is their standard deviation from split to split.
+type Standing struct {
+	Name     string `json:"name"`
+	Baseline bool   `json:"baseline"`
+	// Errors are set for effort, and Detection for defects.
+	Errors          *evaluate.Errors    `json:"errors,omitempty"`
+	ErrorSpread     *evaluate.Errors    `json:"error_spread,omitempty"`
+	Detection       *evaluate.Detection `json:"detection,omitempty"`
+	DetectionSpread *evaluate.Detection `json:"detection_spread,omitempty"`
+	// Brier is set for scores that are probabilities.
+	Brier *float64 `json:"brier,omitempty"`
+	// Against has a verdict for each baseline, and none if this is one.
+	Against []Verdict `json:"against,omitempty"`
+	// HeldOut has the estimate or score for each of Comparison.Actuals.
+	HeldOut []float64 `json:"held_out"`
+	// ROC is the mean curve of the first repeat's splits.
+	ROC []evaluate.Point `json:"roc,omitempty"`
+	// Colony is a bee colony's best figure after each cycle, on the first split.
+	Colony []float64 `json:"colony,omitempty"`
+
+	trials []trial
+}
+
+// Verdict is the outcome of a paired test against a baseline.
+type Verdict struct {
+	Baseline string `json:"baseline"`
+	// P is the one-sided p-value.
+	P      float64 `json:"p"`
+	Better bool    `json:"better"`
+}
+
+// BeatsBaselines reports whether there are baselines, and the contestant is better than each.
+func (s *Standing) BeatsBaselines() bool {
+	return len(s.Against) > 0 && !slices.ContainsFunc(s.Against, func(v Verdict) bool { return !v.Better })
+}
+
+// loss is the figure that contestants are ranked and tested by; less is better.
+func (s *Standing) loss() float64 {
+	if s.Errors != nil {
+		return s.Errors.LogRatio
+	}
+	return -s.Detection.AUC
+}
+
+func (c *contest) conclude(s splitter, lead int) (*Comparison, error) {
+	d := c.dataset
+	result := &Comparison{Task: d.Task, Table: d.Table.Name, Target: d.Target, Rows: d.Table.Len(), Tested: s.describe(c.splits), Splits: len(c.testRows)}
+	var baseRates []float64
+	for _, split := range c.splits {
+		result.tested = append(result.tested, split.Test...)
+		baseRates = append(baseRates, slices.Repeat([]float64{linalg.Mean(features.Pick(d.Y, features.Listed(split.Train)))}, len(split.Test))...)
+	}
+	for _, row := range result.tested {
+		result.Lines = append(result.Lines, d.Table.Line(row))
+	}
+	result.Actuals = features.Pick(d.Y, features.Listed(result.tested))
+	if d.Task == Defects {
+		result.Actuals = features.Pick(d.Counts, features.Listed(result.tested))
+		result.BaseBrier = evaluate.Brier(baseRates, result.Actuals)
+	}
+	var leadErr error
+	for i, contestant := range c.contestants {
+		result.Entered = append(result.Entered, contestant.Name())
+		if failed := slices.IndexFunc(c.trials[i], func(t trial) bool { return t.err != nil }); failed >= 0 {
+			err := c.trials[i][failed].err
+			if i == lead {
+				leadErr = err
+			}
+			result.Failures = append(result.Failures, contestant.Name()+": "+strings.TrimPrefix(err.Error(), contestant.Name()+": "))
+			continue
+		}
+		result.Standings = append(result.Standings, c.standing(contestant, c.trials[i], result.Actuals))
+	}
+	if leadErr != nil && !slices.ContainsFunc(result.Standings, func(s *Standing) bool { return !s.Baseline }) {
+		return nil, leadErr
+	}
+	if result.Importance = meanImportance(c.trials[lead]); len(result.Importance) > 0 {
+		result.Explained = c.contestants[lead].Name()
+	}
+	slices.SortStableFunc(result.Standings, func(a, b *Standing) int { return cmp.Compare(a.loss(), b.loss()) })
+	for _, ours := range result.Standings {
+		for _, baseline := range result.Standings {
+			if baseline.Baseline && !ours.Baseline {
+				p := c.pairedTest(ours, baseline, result, s.population.Units)
+				ours.Against = append(ours.Against, Verdict{baseline.Name, p, p < evaluate.Significance && ours.loss() < baseline.loss()})
+			}
+		}
+	}
+	return result, nil
+}
+
+func (c *contest) standing(contestant Contestant, trials []trial, actuals []float64) *Standing {
+	s := &Standing{Name: contestant.Name(), Baseline: isBaseline(contestant), Colony: trials[0].predictions.Colony, trials: trials}
+	for _, t := range trials[:len(c.splits)] {
+		s.HeldOut = append(s.HeldOut, t.predictions.Values...)
+	}
+	errors, detections := make([]evaluate.Errors, len(trials)), make([]evaluate.Detection, len(trials))
+	for i, t := range trials {
+		errors[i], detections[i] = t.errors, t.detection
+	}
+	if c.dataset.Task == Effort {
+		mean, spread := evaluate.Summarize(errors, c.testRows)
+		s.Errors, s.ErrorSpread = &mean, &spread
+		return s
+	}
+	mean, spread := evaluate.Summarize(detections, c.testRows)
+	s.Detection, s.DetectionSpread = &mean, &spread
+	if trials[0].predictions.Probabilities {
+		s.Brier = new(evaluate.Brier(s.HeldOut, actuals))
+	}
+	for i, split := range c.splits {
+		curve := evaluate.ROC(trials[i].predictions.Values, features.Pick(c.dataset.Y, features.Listed(split.Test)))
+		if i == 0 {
+			s.ROC = curve
+		}
+		for k, point := range curve {
+			s.ROC[k].Y += (point.Y - s.ROC[k].Y) / float64(i+1)
+		}
+	}
+	return s
+}
+
+// pairedTest compares split by split or, on a single split, unit by unit.
+func (c *contest) pairedTest(ours, baseline *Standing, result *Comparison, units []int) float64 {
+	var gains []float64
+	if len(ours.trials) > 1 {
+		for i, t := range ours.trials {
+			theirs := baseline.trials[i]
+			gains = append(gains, theirs.errors.LogRatio-t.errors.LogRatio+t.detection.AUC-theirs.detection.AUC)
+		}
+		return evaluate.PairedTest(gains, floats.Sum(c.testRows)/floats.Sum(c.trainRows))
+	}
+	if c.dataset.Task == Defects {
+		return evaluate.AUCTest(ours.HeldOut, baseline.HeldOut, result.Actuals)
+	}
+	positions := map[int]int{}
+	for i, unit := range result.tested {
+		if units != nil {
+			unit = units[unit]
+		}
+		if _, met := positions[unit]; !met {
+			positions[unit], gains = len(gains), append(gains, 0)
+		}
+		miss := func(s *Standing) float64 {
+			return math.Abs(evaluate.LogRatio(s.HeldOut[i], result.Actuals[i], c.floor))
+		}
+		gains[positions[unit]] += miss(baseline) - miss(ours)
+	}
+	return evaluate.PairedTest(gains, 0)
+}
+
+// meanImportance averages over the splits that measured it, the greatest first.
+func meanImportance(trials []trial) []Importance {
+	sums, splits := map[string]float64{}, 0.0
+	for _, t := range trials {
+		if t.importance != nil {
+			splits++
+		}
+		for column, loss := range t.importance {
+			sums[column] += loss
+		}
+	}
+	var all []Importance
+	for _, column := range slices.Sorted(maps.Keys(sums)) {
+		all = append(all, Importance{column, sums[column] / splits})
+	}
+	slices.SortStableFunc(all, func(a, b Importance) int { return cmp.Compare(b.Loss, a.Loss) })
+	return all
+}

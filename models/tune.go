@@ -1,0 +1,93 @@
+package models
+
+import (
+	"context"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/credence/credence/evolve"
+	"github.com/credence/credence/internal/parallel"
+	"github.com/credence/credence/models/features"
+	"github.com/credence/credence/models/learner"
+)
+
+// searchBudget bounds the rows on which one of many candidates of a kind is judged.
+func searchBudget(kind *learner.Kind, repeats int) budget {
+	b := budget{repeats: repeats, enough: 1000, trainRows: 20_000}
+	// The time of these grows faster than their rows.
+	if slices.Contains([]string{"svr", "svm", "svdd", "mlp", "mlpp"}, kind.Name) {
+		b.trainRows = 2000
+	}
+	return b
+}
+
+// tune returns the recipe's settings, with the best values found for those that it leaves open.
+func (t *training) tune(ctx context.Context) (learner.Settings, error) {
+	inputs := len(t.data.X.Columns)
+	grid := t.Kind.Grid(t.Settings, inputs)
+	if t.Tuning == NoTuning || !t.Tunable() || t.Tuning != Colony && len(grid) == 1 {
+		return t.Settings, nil
+	}
+	folds, err := t.folds(ctx, searchBudget(t.Kind, 1))
+	if err != nil || len(folds) == 0 {
+		return t.Settings, err
+	}
+	// Settings that cannot be fitted lose. If all do, the last fit says why.
+	loss := func(settings learner.Settings) (float64, error) {
+		loss, err := t.crossValidate(ctx, folds, t.Kind, settings, nil)
+		if err != nil {
+			return math.Inf(1), ctx.Err()
+		}
+		return loss, nil
+	}
+	if t.Tuning == Colony {
+		return t.tuneByColony(ctx, t.Kind.Tunable(t.Settings, inputs), loss)
+	}
+	losses := make([]float64, len(grid))
+	err = parallel.For(ctx, len(grid), func(i int) (err error) {
+		losses[i], err = loss(grid[i])
+		return err
+	})
+	return grid[floats.MinIdx(losses)], err
+}
+
+func (t *training) tuneByColony(ctx context.Context, open []learner.Setting, loss func(learner.Settings) (float64, error)) (learner.Settings, error) {
+	dimensions := make([]evolve.ColonyDimension, len(open))
+	for i, s := range open {
+		dimensions[i] = evolve.ColonyDimension{Low: s.Low, High: s.High, Integer: s.Integer, Log: s.Log}
+	}
+	settingsAt := func(point []float64) learner.Settings {
+		settings := learner.Settings{}
+		maps.Copy(settings, t.Settings)
+		for i, s := range open {
+			// Three digits are enough, and can be typed again.
+			settings[s.Name], _ = strconv.ParseFloat(strconv.FormatFloat(point[i], 'g', 3, 64), 64)
+		}
+		return settings
+	}
+	var options evolve.ColonySettings
+	if t.progress != nil {
+		options.Progress = func(cycle, cycles int, _ float64) { t.progress(cycle, cycles) }
+	}
+	result, err := evolve.Colony(ctx, dimensions, func(point []float64) (float64, error) {
+		loss, err := loss(settingsAt(point))
+		return 1 - loss, err
+	}, options, t.random)
+	if err != nil || math.IsInf(result.Value, 0) {
+		return t.Settings, err
+	}
+	t.colony = features.Map(result.History, func(value float64) float64 { return t.dataset.Task.figure(1 - max(value, -learner.MaxMagnitude)) })
+	return settingsAt(result.Best), nil
+}
+
+// figure turns a loss into what people know it as: the mean absolute log ratio, or the AUC.
+func (task Task) figure(loss float64) float64 {
+	if task == Defects {
+		return 1 - loss
+	}
+	return loss
+}
