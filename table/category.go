@@ -70,14 +70,14 @@ func newLevelIndex(labels []string) *levelIndex {
 	return x
 }
 
-// levelKey is Fold, without the .0 that some tools add to whole numbers.
+// levelKey is Fold, without a full stop at the end, or the .0 that some tools add to whole numbers.
 func levelKey(label string) string {
 	if whole, ok := strings.CutSuffix(label, ".0"); ok {
 		if _, isNumber := number.Parse(label); isNumber {
 			return whole
 		}
 	}
-	return Fold(label)
+	return strings.TrimSuffix(Fold(label), ".")
 }
 
 func (x *levelIndex) find(label string) int {

@@ -126,8 +126,8 @@ func targetRank(c *Column) int {
 		}
 	case isDefectWord(name):
 		return 3
-	case slices.Contains([]string{"class", "label", "target", "y"}, squeeze(c.Name)):
-		if _, count := Groups(c); count <= 3 {
+	case slices.Contains([]string{"class", "label", "target", "y", "outcome"}, squeeze(c.Name)):
+		if _, count := Groups(c); count <= 3 && count < len(c.Values) {
 			return 1
 		}
 	}
@@ -140,22 +140,9 @@ func (d *Defects) label(target *Column, positive []string) error {
 	if target.Empty() {
 		return errorAt(t.Name, 0, "the target %q is empty", target.Name)
 	}
-	var known []int
-	for row := range target.Values {
-		if target.Missing(row) {
-			d.Unknown++
-		}
-	}
-	if d.Unknown > 0 {
-		for row := range target.Values {
-			if !target.Missing(row) {
-				known = append(known, row)
-			}
-		}
-		t = t.Rows(known)
-		target = t.Find(target.Name)
-	}
-	d.Table, d.Target = t, target
+	t = t.where(func(row int) bool { return !target.Missing(row) })
+	target = t.Find(target.Name)
+	d.Table, d.Target, d.Unknown = t, target, d.Table.Len()-t.Len()
 	d.Defective, d.Counts = make([]bool, t.Len()), make([]float64, t.Len())
 	if target.Kind == Number && len(positive) == 0 {
 		return d.labelCounts()
@@ -217,11 +204,13 @@ func (d *Defects) defectiveLevels(labels *Column, positive []string) ([]bool, er
 	}
 	for level, label := range labels.Levels {
 		is, known := meansDefective(label)
-		if row := slices.Index(labels.Values, float64(level)); !known && row >= 0 {
+		if defective[level] = is; known {
+			continue
+		}
+		if row := slices.Index(labels.Values, float64(level)); row >= 0 {
 			return nil, d.Table.Errorf(row, "it is unclear whether %s in the target %q means defective; correct it, or choose from %s with --positive",
 				quoted(label), labels.Name, names.List(labels.Levels))
 		}
-		defective[level] = is
 	}
 	return defective, nil
 }

@@ -3,11 +3,9 @@ package table
 import (
 	"context"
 	"errors"
-	"math"
 	"slices"
 	"strings"
 
-	"github.com/credence/credence/internal/number"
 	"github.com/credence/credence/internal/parallel"
 )
 
@@ -20,8 +18,8 @@ type grid struct {
 	values [][]float64
 	cells  [][]string
 	places []place
-	// marks tells whether the plain numbers show a decimal point.
-	marks marks
+	// mark is the decimal mark of the plain numbers, or wholeOnly.
+	mark byte
 }
 
 // chunk is a run of whole lines, and the rows of the grid that it may fill.
@@ -35,14 +33,15 @@ type chunk struct {
 // readGrid splits the records of a file into columns.
 func readGrid(ctx context.Context, l *layout, options Options) (*grid, error) {
 	l.takeSample()
-	plain, inSample := l.plainColumns(options)
+	mark := l.plainMark(options)
+	plain := l.plainColumns(options, mark)
 	size := chunkBytes
 	if l.everyRecord && len(l.names) == 1 {
 		// Whether a blank line counts depends on all that follows it.
 		size = len(l.body.text)
 	}
 	for {
-		g := &grid{marks: inSample}
+		g := &grid{mark: mark}
 		chunks, err := g.fill(ctx, l, plain, size)
 		if errors.Is(err, errOpenQuote) && len(chunks) > 1 {
 			// A chunk may have ended inside a quoted cell.
@@ -58,10 +57,10 @@ func readGrid(ctx context.Context, l *layout, options Options) (*grid, error) {
 				plain[c], again = false, true
 			}
 		}
-		if !again && slices.Contains(plain, true) && inSample.point == 0 && g.hasDecimalComma() {
+		if !again && slices.Contains(plain, true) && options.Decimal == 0 && mark != wholeOnly && g.hasOtherMark() {
 			// 1.200 was taken for a plain number, which is now in doubt.
 			clear(plain)
-			again = true
+			mark, again = wholeOnly, true
 		}
 		if !again {
 			return g, nil
@@ -69,58 +68,54 @@ func readGrid(ctx context.Context, l *layout, options Options) (*grid, error) {
 	}
 }
 
-// plainColumns marks the columns whose first cells are numbers that need no
-// second look, and returns the decimal marks that those columns show.
-func (l *layout) plainColumns(options Options) (plain []bool, shown marks) {
-	plain = make([]bool, len(l.names))
-	for c, name := range l.names {
-		plain[c] = (l.declared == nil || l.declared[c].kind == Number) && !hasIdentifierName(name)
-		var inColumn marks
-		for _, cells := range l.sample {
-			if !plain[c] {
-				break
-			}
-			_, plain[c] = plainNumber(cells[c])
-			if inColumn.point == 0 && strings.Contains(cells[c], ".") {
-				n, _ := readNumeral(cells[c])
-				inColumn.add(n)
-			}
-		}
-		if plain[c] {
-			shown.point += inColumn.point
-		}
+// plainMark returns the decimal mark that bare numbers can safely be read with.
+func (l *layout) plainMark(options Options) byte {
+	if options.Decimal != 0 {
+		return options.Decimal
 	}
-	if options.Decimal == ',' || options.Decimal == 0 && shown.point == 0 && l.body.separator == ';' {
-		clear(plain)
+	if l.declared != nil {
+		return '.'
+	}
+	switch shown := l.sampleMarks(); {
+	case shown.comma == 0 && (shown.point > 0 || l.body.separator != ';'):
+		return '.'
+	case shown.shown() == ',' && l.body.separator != ',':
+		return ','
+	}
+	return wholeOnly
+}
+
+// plainColumns marks the columns whose first cells are plain numbers.
+func (l *layout) plainColumns(options Options, mark byte) []bool {
+	plain := make([]bool, len(l.names))
+	for c, name := range l.names {
+		plain[c] = (l.declared == nil || l.declared[c].kind == Number) && !hasIdentifierName(name) &&
+			!slices.ContainsFunc(l.sample, func(cells []string) bool {
+				_, ok := plainNumber(cells[c], mark)
+				return !ok
+			})
 	}
 	for _, c := range l.positions(options.Categories) {
 		plain[c] = false
 	}
-	return plain, shown
+	return plain
 }
 
-func (g *grid) hasDecimalComma() bool {
+// hasOtherMark reports whether a cell is a number only under the other decimal mark.
+func (g *grid) hasOtherMark() bool {
+	other := '.' + ',' - g.mark
 	return slices.ContainsFunc(g.cells, func(cells []string) bool {
 		return slices.ContainsFunc(cells, func(cell string) bool {
-			if !strings.Contains(cell, ",") {
+			if strings.IndexByte(cell, other) < 0 {
 				return false
 			}
+			var m marks
 			n, _ := readNumeral(cell)
-			return n.byComma && !n.byPoint
+			m.add(n)
+			return m.shown() == other
 		})
 	})
 }
-
-// plainNumber reads a cell that is missing, or a number whose value says it all.
-func plainNumber(cell string) (float64, bool) {
-	if value, ok := number.Parse(cell); ok {
-		return value, !isPadded(cell)
-	}
-	return math.NaN(), isMissing(cell)
-}
-
-// isPadded reports whether text starts like 007, whose zeros a name must keep.
-func isPadded(text string) bool { return len(text) > 1 && text[0] == '0' && text[1]-'0' < 10 }
 
 // fill reads the records in chunks of about size bytes, on all cores.
 func (g *grid) fill(ctx context.Context, l *layout, plain []bool, size int) ([]chunk, error) {
@@ -132,9 +127,10 @@ func (g *grid) fill(ctx context.Context, l *layout, plain []bool, size int) ([]c
 		return nil, errorAt(l.file, 0, "%d lines of %d columns are more than the limit of %d million cells", lines, len(plain), MaxCells/1_000_000)
 	}
 	g.places, g.values, g.cells = make([]place, lines), make([][]float64, len(plain)), make([][]string, len(plain))
+	store := large[float64](lines * len(slices.DeleteFunc(slices.Clone(plain), func(is bool) bool { return !is })))
 	for c := range plain {
 		if plain[c] {
-			g.values[c] = make([]float64, lines)
+			g.values[c], store = store[:lines:lines], store[lines:]
 		} else {
 			g.cells[c] = make([]string, lines)
 		}
@@ -210,33 +206,38 @@ func (g *grid) read(l *layout, ch *chunk) (err error) {
 }
 
 // readQuickly reads a record if it is a usual one: as wide as the table, with
-// bare numbers in the plain columns. Otherwise it leaves s anywhere.
+// plain numbers in the plain columns. Otherwise it leaves s anywhere.
 func (g *grid) readQuickly(s *scanner, row int) bool {
-	text, last, filled := s.text, len(g.values)-1, false
-	if s.arff && (text[s.pos] == '{' || text[s.pos] <= ' ') {
+	text, pos, separator, mark := s.text, s.pos, s.separator, g.mark
+	if s.arff && (text[pos] == '{' || text[pos] <= ' ') {
 		return false
 	}
+	last, filled := len(g.values)-1, false
 	for c, values := range g.values {
-		if values != nil {
-			value, length := number.Scan(text[s.pos:])
-			if length == 0 || isPadded(text[s.pos:]) {
-				return false
+		if values != nil && pos+shortWindow <= len(text) {
+			value, length := scanShort(text[pos:], mark)
+			if next := text[pos+length]; length > 0 && (next == separator && c < last || c == last && isLineEnd(next)) {
+				if values[row], filled, pos = value, true, pos+length; c < last {
+					pos++
+				}
+				continue
 			}
-			values[row], filled = value, true
-			s.pos += length
-		} else {
-			cell, err := s.cell()
-			if err != nil {
-				return false
-			}
-			g.cells[c][row], filled = cell, filled || cell != ""
 		}
-		if c < last {
-			if !s.at(s.separator) {
-				return false
-			}
-			s.pos++
+		s.pos = pos
+		cell, err := s.cell()
+		ok := err == nil && (c == last || s.take(separator))
+		if values == nil {
+			g.cells[c][row] = cell
+		} else if ok {
+			values[row], ok = plainNumber(cell, mark)
 		}
+		if !ok {
+			return false
+		}
+		pos, filled = s.pos, filled || cell != ""
+	}
+	if s.pos = pos; s.take(separator) {
+		s.skipSpaces()
 	}
 	return filled && s.endLine()
 }
@@ -247,7 +248,7 @@ func (g *grid) store(ch *chunk, row int, cells []string) {
 			g.cells[c][row] = cell
 			continue
 		}
-		value, ok := plainNumber(cell)
+		value, ok := plainNumber(cell, g.mark)
 		if g.values[c][row] = value; !ok {
 			if ch.notPlain == nil {
 				ch.notPlain = map[int]bool{}

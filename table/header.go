@@ -71,6 +71,9 @@ func (l *layout) findHeader(text string, options Options) error {
 		}
 		return errorAt(l.file, 0, "the file has only empty cells")
 	}
+	if width == 1 && !l.workbook && isSpaceSeparated(rows) {
+		return errorAt(l.file, 0, "the columns seem to be separated by spaces; save the table with commas, semicolons or tabs")
+	}
 	at, isHeader := locateHeader(rows, width)
 	if len(options.Header) > 0 {
 		return l.nameColumns(options.Header, rows, at, isHeader)
@@ -198,6 +201,13 @@ func chooseSeparator(start scanner, candidates string) (rows []topRow, width int
 	return rows, width
 }
 
+// isSpaceSeparated reports whether the last of some rows of one cell is a list of numbers.
+func isSpaceSeparated(rows []topRow) bool {
+	cell := rows[len(rows)-1].cells[0]
+	numbers := slices.DeleteFunc(strings.Fields(cell), func(word string) bool { return !looksLikeValue(word) })
+	return len(numbers) > 1 && 2*len(numbers) >= len(strings.Fields(cell)) && !looksLikeValue(cell)
+}
+
 // valueColumns marks the columns that mostly hold numbers or dates.
 func valueColumns(rows []topRow, width int) []bool {
 	marks := make([]bool, width)
@@ -224,54 +234,63 @@ func looksLikeValue(cell string) bool {
 	return ok
 }
 
+// rowShape is how a row stands to the columns below it.
+type rowShape struct {
+	// distinct counts its different cells, and gaps its empty cells above columns in use.
+	distinct, gaps int
+	// words and values count its cells above columns of numbers or dates.
+	words, values int
+}
+
+func shapeOf(cells []string, inUse, holdsValues []bool) (shape rowShape) {
+	seen := map[string]bool{}
+	for c := range inUse {
+		switch {
+		case c >= len(cells) || cells[c] == "":
+			// The index column that pandas and R write has no name.
+			if inUse[c] && c > 0 {
+				shape.gaps++
+			}
+			continue
+		case holdsValues[c] && looksLikeValue(cells[c]):
+			shape.values++
+		case holdsValues[c] && !isMissingValue(cells[c]):
+			shape.words++
+		}
+		seen[cells[c]] = true
+	}
+	shape.distinct = len(seen)
+	return shape
+}
+
 // locateHeader returns the header among the first rows or, if data comes first,
-// the first row of data.
+// the first row of data. The header is the first row that names every column in
+// use, or else the one that names the most; titles and group names have gaps.
 func locateHeader(rows []topRow, width int) (at int, isHeader bool) {
 	lower := rows[len(rows)/2:]
-	holdsValues := valueColumns(lower, width)
-	// A header should name each column that the rows below it use.
-	used := make([]bool, width)
+	holdsValues, inUse := valueColumns(lower, width), make([]bool, width)
 	for _, row := range lower {
 		for c, cell := range row.cells[:min(width, len(row.cells))] {
-			used[c] = used[c] || cell != ""
+			inUse[c] = inUse[c] || cell != ""
 		}
 	}
-	best, mostNamed := -1, 0
+	best, bestShape := -1, rowShape{}
 	for i, row := range rows {
-		named, unnamed, words, values := map[string]bool{}, 0, 0, 0
-		for c, inUse := range used {
-			switch {
-			case c >= len(row.cells) || row.cells[c] == "":
-				// The index column that pandas and R write has no name.
-				if inUse && c > 0 {
-					unnamed++
-				}
-				continue
-			case holdsValues[c] && looksLikeValue(row.cells[c]):
-				values++
-			case holdsValues[c] && !isMissing(row.cells[c]):
-				words++
-			}
-			named[row.cells[c]] = true
-		}
-		isData := values > 0 && (words == 0 || values > 3*words)
-		if isData && isPreamble(rows, i) {
-			continue
-		}
-		if isData && best < 0 && 2*unnamed < width {
-			return i, false
-		}
-		if isData && best >= 0 && 2*unnamed < width {
+		shape := shapeOf(row.cells, inUse, holdsValues)
+		isData, isFull := shape.values > 3*shape.words, 2*shape.gaps < width
+		// Below a likely header, only a better one can follow: words above the numbers.
+		if best >= 0 && 2*bestShape.gaps < width && (shape.values > 0 || shape.words == 0) || best >= 0 && isData && isFull {
 			break
 		}
-		if isData || width > 1 && usedWidth(row.cells) == 1 && unnamed > 0 {
-			continue
-		}
-		if unnamed == 0 && 2*len(named) > usedWidth(row.cells) && !isPreamble(rows, i) {
+		isTitle := usedWidth(row.cells) == 1 && shape.gaps > 0
+		switch {
+		case isPreamble(rows, i) || isTitle || isData && !isFull:
+		case isData:
+			return i, false
+		case shape.gaps == 0 && 2*shape.distinct > usedWidth(row.cells):
 			return i, true
-		}
-		if len(named) > mostNamed && (best < 0 || words > 0 || 2*mostNamed <= width) {
-			best, mostNamed = i, len(named)
+		case shape.distinct > bestShape.distinct:
+			best, bestShape = i, shape
 		}
 	}
 	return max(best, 0), true

@@ -114,7 +114,7 @@ func (c *Column) IsIdentifier() bool {
 				filled++
 			}
 		}
-		if hasIdentifierName(c.Name) {
+		if hasIdentifierName(c.Name) || slices.Contains([]string{"class", "file", "function", "method", "component", "unit"}, Fold(c.Name)) {
 			return 2*len(c.Levels) > filled || isVersionName(c.Name)
 		}
 		return filled >= 5 && 10*len(c.Levels) > 8*filled && !c.IsProse()
@@ -192,5 +192,14 @@ func (t *Table) NameColumn() *Column {
 			best, most = c, distinct
 		}
 	}
-	return best
+	if best != nil {
+		return best
+	}
+	// A few rows are too few to tell an identifier by; any text that differs in each will do.
+	for _, c := range t.Columns {
+		if c.Kind == Category && c.fault == nil && len(c.Levels) == t.Len() {
+			return c
+		}
+	}
+	return nil
 }

@@ -76,7 +76,7 @@ func (l *layout) next(s *scanner, cells []string) (_ []string, line int, err err
 				continue
 			}
 			cells = append(cells[:0], make([]string, width)...)
-		} else if filled > width || len(cells) < width && !l.workbook {
+		} else if filled > width || len(cells) < width {
 			return nil, 0, l.widthError(line, cells)
 		}
 		for len(cells) < width {
@@ -126,8 +126,22 @@ func usedWidth(cells []string) int {
 	return width
 }
 
+// margin counts the first columns that have no name and, near the top, no cells.
+func (l *layout) margin() (n int) {
+	for n < len(l.names)-1 && strings.HasPrefix(l.names[n], unnamed) {
+		if l.takeSample(); slices.ContainsFunc(l.sample, func(cells []string) bool { return cells[n] != "" }) {
+			break
+		}
+		n++
+	}
+	return n
+}
+
 // takeSample keeps the first records, as far as they can be read.
 func (l *layout) takeSample() {
+	if l.sample != nil {
+		return
+	}
 	s := l.body
 	for len(l.sample) < sampleRows {
 		cells, line, _ := l.next(&s, nil)

@@ -15,31 +15,43 @@ func (d *Defects) unfit(c *Column) Reason {
 	return ""
 }
 
-// givesAway reports whether a column is another record of the defects, such as a
-// count of the major ones. A column that is named after defects does so if it is
-// set only for defective modules. One of any other name must be set for all of
-// them, and for no clean one.
+// givesAway reports whether a column is another record of the defects. It looks at
+// the modules for which the column is set, that is, other than 0, missing or the
+// label of the first clean module. A column that is named after defects gives them
+// away if it is set only for defective modules (major bugs, beside bugs), or for all
+// of those and few others (bugs, beside major bugs). Any other must be set for
+// exactly the defective ones.
 func (d *Defects) givesAway(c *Column) bool {
-	namedSo := slices.ContainsFunc(words(c.Name), isDefectWord)
-	// The clean modules all have one value: 0, a label, or none.
+	namedSo := slices.ContainsFunc(words(c.Name), func(word string) bool {
+		return isDefectWord(word) || slices.Contains([]string{"severity", "fix", "fixes", "fixed"}, word)
+	})
 	firstClean := slices.Index(d.Defective, false)
 	if firstClean < 0 {
 		return false
 	}
-	unset := valueBits(c.Values[firstClean])
-	defective, set := 0, 0
+	unset := c.Values[firstClean]
+	if namedSo && c.Kind == Number {
+		unset = 0
+	}
+	var defective, setDefective, setClean int
 	for row, value := range c.Values {
-		isSet := valueBits(value) != unset
-		if isSet && !d.Defective[row] {
+		isSet := value != unset && !c.Missing(row)
+		switch {
+		case d.Defective[row]:
+			if defective++; isSet {
+				setDefective++
+			}
+		case isSet && !namedSo:
 			return false
-		}
-		if d.Defective[row] {
-			defective++
-		}
-		if isSet {
-			set++
+		case isSet:
+			setClean++
 		}
 	}
 	const enough = 5
-	return set > 0 && namedSo || set >= enough && set == defective && len(c.Values)-defective >= enough
+	clean := len(c.Values) - defective
+	forAll := setDefective == defective && min(defective, clean) >= enough
+	if namedSo {
+		return setDefective > 0 && setClean == 0 || forAll && 3*setClean < clean
+	}
+	return forAll
 }

@@ -34,7 +34,7 @@ func loadOne(ctx context.Context, options Options, path string) (*Table, error) 
 	if path == "-" && options.Stdin != nil {
 		return Read(ctx, options, stdinName, options.Stdin)
 	}
-	data, err := textio.ReadFile(path, MaxBytes)
+	data, err := readFile(ctx, path)
 	if err != nil {
 		return nil, err
 	}
@@ -65,15 +65,26 @@ func parse(ctx context.Context, options Options, name string, data []byte) (*Tab
 	if err != nil {
 		return nil, err
 	}
-	if len(g.places) == 0 && !l.everyRecord {
-		return nil, errorAt(name, 0, "there are no rows below the header")
-	}
+	notes := g.dropTotals(l)
 	t, err := typeColumns(ctx, l, g, options)
 	if err != nil {
 		return nil, err
 	}
+	if t.Notes = notes; !l.everyRecord && l.declared == nil {
+		t = t.withoutEmptyRows()
+	}
+	if t.Len() == 0 && !l.everyRecord {
+		return nil, errorAt(name, 0, "there are no rows below the header")
+	}
 	t.Columns = slices.DeleteFunc(t.Columns, func(c *Column) bool { return strings.HasPrefix(c.Name, unnamed) && c.Empty() })
 	return t, nil
+}
+
+// withoutEmptyRows drops the rows of nothing but codes such as NA or -.
+func (t *Table) withoutEmptyRows() *Table {
+	return t.where(func(row int) bool {
+		return slices.ContainsFunc(t.Columns, func(c *Column) bool { return !c.Missing(row) })
+	})
 }
 
 func fileText(data []byte, workbook bool, options Options) (string, error) {

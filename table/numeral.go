@@ -2,9 +2,10 @@ package table
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
 
 	"github.com/credence/credence/internal/number"
 )
@@ -34,7 +35,18 @@ func readNumeral(cell string) (n numeral, ok bool) {
 		return n, false
 	}
 	if strings.ContainsFunc(cell, func(r rune) bool { return r >= utf8.RuneSelf }) {
-		cell = strings.NewReplacer("−", "-", "’", "'").Replace(norm.NFKC.String(cell))
+		// Full-width digits and no-break spaces, but not ² or ½.
+		cell = strings.Map(func(r rune) rune {
+			switch {
+			case r == '−':
+				return '-'
+			case r == '’':
+				return '\''
+			case unicode.IsSpace(r):
+				return ' '
+			}
+			return r
+		}, width.Fold.String(cell))
 	}
 	sign, exponent := "", ""
 	if last := cell[len(cell)-1]; last-'0' > 9 || cell[0]-'0' > 9 && cell[0] != '-' || strings.HasPrefix(cell, "-$") {
@@ -95,6 +107,8 @@ func (m *marks) add(n numeral) {
 	}
 }
 
+func (m marks) plus(other marks) marks { return marks{m.point + other.point, m.comma + other.comma} }
+
 // shown returns the mark that the cells show, or 0 if they show none or both.
 func (m marks) shown() byte {
 	switch {
@@ -108,11 +122,20 @@ func (m marks) shown() byte {
 
 // sampleMarks counts the marks in a file's first records.
 func (l *layout) sampleMarks() (m marks) {
+	for c, name := range l.names {
+		// A version such as 1.7 says nothing about numbers.
+		if inColumn := l.columnMarks(c); inColumn != (marks{}) && !hasIdentifierName(name) {
+			m = m.plus(inColumn)
+		}
+	}
+	return m
+}
+
+func (l *layout) columnMarks(c int) (m marks) {
 	for _, cells := range l.sample {
-		for _, cell := range cells {
-			if n, ok := readNumeral(cell); ok {
-				m.add(n)
-			}
+		if strings.ContainsAny(cells[c], ".,") {
+			n, _ := readNumeral(cells[c])
+			m.add(n)
 		}
 	}
 	return m

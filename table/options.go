@@ -15,6 +15,9 @@ const (
 	MaxColumns = 100_000
 	// MaxCells bounds the lines of a loaded file times its columns.
 	MaxCells = 250_000_000
+	// MaxWorkbookBytes bounds the unpacked size of an xlsx file, and MaxSheetCells a sheet's rows times its columns.
+	MaxWorkbookBytes = 500 << 20
+	MaxSheetCells    = 20_000_000
 )
 
 // Options say what a file cannot say for itself. The zero value suits most files.

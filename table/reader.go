@@ -34,6 +34,8 @@ type Reader struct {
 	decimal byte
 	scanner scanner
 	cells   []string
+	// margin counts the empty columns to the left of the table.
+	margin int
 
 	source io.Reader
 	file   *os.File
@@ -81,7 +83,7 @@ func NewReader(options Options, name string, source io.Reader) (*Reader, error) 
 	if err != nil {
 		return nil, err
 	}
-	r.scanner = r.layout.body
+	r.scanner, r.margin = r.layout.body, r.layout.margin()
 	return r, nil
 }
 
@@ -119,7 +121,7 @@ func (r *Reader) refill() error {
 		if len(rest)+len(r.pending) > MaxRecordBytes {
 			return fmt.Errorf("a record is longer than the limit of %d MB, or a quotation mark is never closed", MaxRecordBytes>>20)
 		}
-		if err := r.readBlock(max(blockBytes, len(rest), len(r.pending))); err != nil {
+		if err := r.readBlock(max(blockBytes, min(len(rest)+len(r.pending), MaxRecordBytes/4))); err != nil {
 			return err
 		}
 		// Blank lines wait for what follows them, which decides whether they count.
@@ -172,7 +174,7 @@ func (r *Reader) Name() string { return r.layout.file }
 
 // Header returns the columns' names, as the file spells them. Repeats of a name
 // end in .1, .2 and so on, and a column without one is "column N".
-func (r *Reader) Header() []string { return r.layout.names }
+func (r *Reader) Header() []string { return r.layout.names[r.margin:] }
 
 // DecimalComma reports whether numbers are written as 12,5, going by
 // Options.Decimal or the records near the top. Call it before Read.
@@ -194,7 +196,7 @@ func (r *Reader) Read() (Record, error) {
 		switch {
 		case line > 0:
 			r.cells = cells
-			return Record{line, cells}, nil
+			return Record{line, cells[r.margin:]}, nil
 		case errors.Is(err, errOpenQuote) && !r.drained:
 			r.scanner.pos, r.scanner.line = pos, from
 		case err != nil:

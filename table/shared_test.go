@@ -1,6 +1,7 @@
 package table
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -73,4 +74,39 @@ func nameOf(c *Column) string {
 		return ""
 	}
 	return c.Name
+}
+
+// Each public file is saved again as other programs would, and as a workbook.
+func TestPublicFilesSavedAgain(t *testing.T) {
+	files, _ := filepath.Glob(filepath.Join(shareddata.Path(t, "defects"), "*"))
+	effort, _ := filepath.Glob(filepath.Join(shareddata.Path(t, "effort"), "*"))
+	for _, file := range append(files, effort...) {
+		original, err := Load(t.Context(), Options{}, file)
+		if err != nil {
+			continue // TestRowsAboveDataAreReported
+		}
+		rows := [][]any{nil}
+		text := strings.Join(original.Names(), ",") + "\n"
+		for _, name := range original.Names() {
+			rows[0] = append(rows[0], name)
+		}
+		for row := range min(original.Len(), 80) {
+			var cells []string
+			rows = append(rows, nil)
+			for _, c := range original.Columns {
+				cells = append(cells, strings.Join(strings.FieldsFunc(c.Text(row), func(r rune) bool { return strings.ContainsRune(",;|\"\t\n", r) || r > 255 }), " "))
+				if rows[row+1] = append(rows[row+1], cells[len(cells)-1]); c.Kind == Number && !c.Missing(row) {
+					rows[row+1][len(cells)-1] = c.Values[row]
+				}
+			}
+			text += strings.Join(cells, ",") + "\n"
+		}
+		want, forms := dump(read(t, text, Options{})), savedAgain(text)
+		forms["workbook"] = workbook(t, rows, nil)
+		for name, form := range forms {
+			if got := outcome(t, form, Options{}); got != want {
+				t.Errorf("%s as %s: %.200s", filepath.Base(file), name, got)
+			}
+		}
+	}
 }

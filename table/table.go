@@ -128,7 +128,12 @@ func (t *Table) Find(name string) *Column {
 	if i := slices.IndexFunc(t.Columns, func(c *Column) bool { return c.Name == name }); i >= 0 {
 		return t.Columns[i]
 	}
-	if i := newNameIndex(t.Names()).find(name); i >= 0 {
+	known := t.Names()
+	i := names.Find(name, known)
+	if i < 0 {
+		i = newNameIndex(known).find(name)
+	}
+	if i >= 0 {
 		return t.Columns[i]
 	}
 	return nil
@@ -195,6 +200,24 @@ func (t *Table) Rows(rows []int) *Table {
 		subset.Columns[i] = c.Rows(rows)
 	}
 	return &subset
+}
+
+// where returns the rows to keep as a table, which is t itself if that is all of them.
+func (t *Table) where(keep func(row int) bool) *Table {
+	first := 0
+	for first < t.Len() && keep(first) {
+		first++
+	}
+	if first == t.Len() {
+		return t
+	}
+	rows := make([]int, 0, t.Len())
+	for row := range t.Len() {
+		if keep(row) {
+			rows = append(rows, row)
+		}
+	}
+	return t.Rows(rows)
 }
 
 // Rows returns a column of the given rows, in that order.

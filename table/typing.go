@@ -23,7 +23,9 @@ type typist struct {
 // survey is what the cells of one column look like.
 type survey struct {
 	numbers, dates, words int
-	marks                 marks
+	// someNumbers and someWords hold the first few distinct ones.
+	someNumbers, someWords []string
+	marks                  marks
 	// orders counts the dates that each of dateOrders can explain.
 	orders [3]int
 }
@@ -41,16 +43,20 @@ func typeColumns(ctx context.Context, l *layout, g *grid, options Options) (*Tab
 	}
 	surveys := make([]survey, len(l.names))
 	if err := parallel.For(ctx, len(surveys), func(c int) error {
-		surveys[c] = ty.survey(g.cells[c])
+		surveys[c] = ty.survey(c, g.cells[c])
 		return nil
 	}); err != nil {
 		return nil, err
 	}
 	// What one column shows of the decimal mark or the order of dates holds for the others.
-	kinds, inFile, order := ty.kinds(surveys), g.marks, options.Dates
+	kinds, order := ty.kinds(surveys), options.Dates
+	var inFile marks
 	for c, s := range surveys {
+		if g.values[c] != nil {
+			s.marks = l.columnMarks(c)
+		}
 		if kinds[c] == Number && !hasIdentifierName(l.names[c]) {
-			inFile = marks{inFile.point + s.marks.point, inFile.comma + s.marks.comma}
+			inFile = inFile.plus(s.marks)
 		}
 		if fitting := s.fittingOrders(); kinds[c] == Date && order == "" && len(fitting) == 1 {
 			order = fitting[0]
@@ -85,12 +91,16 @@ func typeColumns(ctx context.Context, l *layout, g *grid, options Options) (*Tab
 }
 
 // survey looks at each cell, and empties those that are missing.
-func (ty *typist) survey(cells []string) (s survey) {
+func (ty *typist) survey(c int, cells []string) (s survey) {
+	var labels []string
+	if ty.declared != nil {
+		labels = ty.declared[c].levels
+	}
 	for row, cell := range cells {
-		if isMissing(cell) || slices.ContainsFunc(ty.options.Missing, func(code string) bool { return strings.EqualFold(code, cell) }) {
+		if isMissing(cell) && !slices.Contains(labels, cell) || slices.ContainsFunc(ty.options.Missing, func(code string) bool { return strings.EqualFold(code, cell) }) {
 			cells[row] = ""
 		} else if n, ok := readNumeral(cell); ok {
-			s.numbers++
+			s.numbers, s.someNumbers = s.numbers+1, withFew(s.someNumbers, cell)
 			s.marks.add(n)
 		} else if d, ok := splitDate(cell); ok {
 			s.dates++
@@ -100,10 +110,19 @@ func (ty *typist) survey(cells []string) (s survey) {
 				}
 			}
 		} else if !isMissingValue(cell) {
-			s.words++
+			s.words, s.someWords = s.words+1, withFew(s.someWords, cell)
 		}
 	}
 	return s
+}
+
+const few = 6
+
+func withFew(distinct []string, cell string) []string {
+	if len(distinct) == few || slices.Contains(distinct, cell) {
+		return distinct
+	}
+	return append(distinct, cell)
 }
 
 // fittingOrders lists the orders that explain the most dates. A short year comes
@@ -126,7 +145,8 @@ func (ty *typist) kinds(surveys []survey) []Kind {
 			kinds[c] = ty.declared[c].kind
 		case s.dates > s.numbers && s.dates >= s.words:
 			kinds[c] = Date
-		case s.numbers >= s.words:
+		// Many numbers beside a word or two, such as "unknown", are numbers however often the word comes.
+		case s.numbers >= s.words || len(s.someNumbers) == few && len(s.someWords) <= 2:
 			kinds[c] = Number
 		default:
 			kinds[c] = Category
@@ -155,7 +175,7 @@ func (l *layout) positions(wanted []string) (found []int) {
 // strayError reports a cell that is not of its column's kind.
 func (ty *typist) strayError(column *Column, row int) error {
 	cell := column.text[row]
-	if row == 0 && ty.declared == nil {
+	if row == 0 && len(ty.sample) > 1 && ty.declared == nil && len(ty.names) > 1 && !slices.ContainsFunc(ty.sample[0], looksLikeValue) {
 		return ty.table.Errorf(row, "%s in the column %q is not a %s; if this is a row of units or a second header, remove it; if it means no value, pass --missing %[1]s",
 			quoted(cell), column.Name, column.Kind)
 	}
@@ -171,7 +191,7 @@ func (ty *typist) readNumbers(column *Column, inColumn, inFile marks) error {
 		}
 	}
 	// Only semicolons suggest a locale in which 1.200 is a whole number.
-	pointIsPlain := ty.workbook || mark == 0 && inFile.comma == 0 && ty.body.separator != ';'
+	pointIsPlain := ty.workbook || ty.declared != nil || mark == 0 && inFile.comma == 0 && ty.body.separator != ';'
 	column.Values = make([]float64, len(column.text))
 	for row, cell := range column.text {
 		n, ok := readNumeral(cell)

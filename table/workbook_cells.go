@@ -1,0 +1,141 @@
+package table
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/credence/credence/internal/number"
+)
+
+// sheet is a worksheet's stored values, which interpret turns into what they mean.
+type sheet struct {
+	book  *excelize.File
+	name  string
+	rows  [][]string
+	width int
+}
+
+// readSheet is GetRows with a limit on cells, and without its silence on errors.
+func readSheet(book *excelize.File, name string) (*sheet, error) {
+	s := &sheet{book: book, name: name}
+	rows, err := book.Rows(name)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	for read := 0; rows.Next(); read++ {
+		row, err := rows.Columns()
+		if err != nil {
+			return nil, err
+		}
+		if len(row) == 0 {
+			continue
+		}
+		s.rows, s.width = append(append(s.rows, make([][]string, read-len(s.rows))...), row), max(s.width, len(row))
+		if s.width*len(s.rows) > MaxSheetCells {
+			return nil, fmt.Errorf("it spans more than the limit of %d million cells; save it as CSV", MaxSheetCells/1_000_000)
+		}
+	}
+	return s, rows.Error()
+}
+
+// interpret writes out dates and truth values, which are stored as numbers, and
+// repeats a label down the rows that it is merged over.
+func (s *sheet) interpret() error {
+	properties, _ := s.book.GetWorkbookProps()
+	from1904 := properties.Date1904 != nil && *properties.Date1904
+	isDate := map[int]bool{}
+	// Asking for a cell's type is slow, so a column is settled by its first 0 or 1.
+	isTruth := map[int]bool{}
+	for r, row := range s.rows {
+		for c, cell := range row {
+			value, isNumber := number.Parse(cell)
+			if cell != "" && !isNumber {
+				continue
+			}
+			at, _ := excelize.CoordinatesToCellName(c+1, r+1)
+			switch {
+			case cell == "":
+				if err := s.checkFormula(at); err != nil {
+					return err
+				}
+			case cell == "0" || cell == "1":
+				if _, known := isTruth[c]; !known {
+					kind, _ := s.book.GetCellType(s.name, at)
+					isTruth[c] = kind == excelize.CellTypeBool
+				}
+				if isTruth[c] {
+					row[c] = [...]string{"false", "true"}[int(value)]
+				}
+			case value >= firstSerial:
+				style, _ := s.book.GetCellStyle(s.name, at)
+				if _, known := isDate[style]; !known {
+					isDate[style] = s.isDateStyle(style)
+				}
+				if moment, err := excelize.ExcelDateToTime(value, from1904); isDate[style] && err == nil {
+					row[c] = strings.TrimSuffix(moment.Round(time.Second).Format(time.DateTime), " 00:00:00")
+				}
+			}
+		}
+	}
+	return s.fillMerged()
+}
+
+// firstSerial is a day in 1927; smaller numbers are not looked up as dates.
+const firstSerial = 10_000
+
+// checkFormula refuses a formula that was saved without its result, as libraries
+// write them; it would pass for an empty cell.
+func (s *sheet) checkFormula(at string) error {
+	if formula, _ := s.book.GetCellFormula(s.name, at); formula == "" {
+		return nil
+	}
+	// A formula whose result is an empty text has this type.
+	if kind, _ := s.book.GetCellType(s.name, at); kind == excelize.CellTypeFormula {
+		return nil
+	}
+	return fmt.Errorf("the formula in %s has no stored result; open the workbook in a spreadsheet and save it", at)
+}
+
+// literalParts are the parts of a number format that are no code: quoted text,
+// escaped letters, and colours, locales and elapsed times in brackets.
+var literalParts = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"[^"]*"|\\.|\[[^\]]*\]`) })
+
+func (s *sheet) isDateStyle(id int) bool {
+	style, err := s.book.GetStyle(id)
+	if err != nil {
+		return false
+	}
+	if style.CustomNumFmt != nil {
+		return strings.ContainsAny(literalParts().ReplaceAllString(*style.CustomNumFmt, ""), "yYdD")
+	}
+	// The built-in formats with a day in them, the East Asian ones included.
+	n := style.NumFmt
+	return n >= 14 && n <= 17 || n == 22 || n >= 27 && n <= 31 || n == 36 || n >= 50 && n <= 58
+}
+
+func (s *sheet) fillMerged() error {
+	merged, err := s.book.GetMergeCells(s.name, true)
+	for _, area := range merged {
+		column, top, _ := excelize.CellNameToCoordinates(area.GetStartAxis())
+		_, bottom, _ := excelize.CellNameToCoordinates(area.GetEndAxis())
+		if top < 1 || top > len(s.rows) || column < 1 || column > len(s.rows[top-1]) {
+			continue
+		}
+		// A number is not repeated, since it may be the sum for all its rows.
+		label := s.rows[top-1][column-1]
+		if _, isNumber := number.Parse(label); isNumber {
+			continue
+		}
+		for r := top; r < min(bottom, len(s.rows)); r++ {
+			s.rows[r] = append(s.rows[r], make([]string, max(0, column-len(s.rows[r])))...)
+			s.rows[r][column-1] = label
+		}
+	}
+	return err
+}
