@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -20,7 +19,7 @@ import (
 func Example() {
 	lines, branches := []float64{40, 55, 38, 61, 47, 52}, []float64{3, 5, 2, 6, 4, 4}
 	usual := learner.Data{X: learner.Matrix{Rows: 6, Columns: [][]float64{lines, branches}}}
-	model, _ := classify.KMeansDD().Fit(context.Background(), usual, learner.Settings{"clusters": 1}, rand.New(rand.NewPCG(1, 2)))
+	model, _ := classify.KMeansDD().Fit(context.Background(), usual, learner.Settings{"clusters": 1}, nil)
 	for _, score := range model.Predict(learner.Matrix{Rows: 2, Columns: [][]float64{{50, 300}, {4, 41}}}) {
 		fmt.Printf("%.0f risky: %v\n", score, score > model.(learner.Classifier).Threshold())
 	}

@@ -79,8 +79,9 @@ func Find(kinds []*Kind, name string) (*Kind, error) {
 	return kinds[i], nil
 }
 
-// Fit learns a model. Settings that are left out take their defaults. It stops
-// promptly, with the context's error, once ctx is done.
+// Fit learns a model. Settings that are left out take their defaults, and a nil
+// random source is a fixed one. It stops promptly, with the context's error, once
+// ctx is done.
 func (k *Kind) Fit(ctx context.Context, data Data, settings Settings, random *rand.Rand) (Model, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -91,6 +92,9 @@ func (k *Kind) Fit(ctx context.Context, data Data, settings Settings, random *ra
 	}
 	if data, err = k.trainingRows(data); err != nil {
 		return nil, fmt.Errorf("%s: %w", k.Name, err)
+	}
+	if random == nil {
+		random = rand.New(new(rand.PCG))
 	}
 	model, err := k.Train(ctx, data, settings, random)
 	if err != nil {

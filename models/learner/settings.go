@@ -71,7 +71,7 @@ func (s Setting) Range() string {
 	if s.Integer {
 		text = "a whole number"
 	}
-	text += " from " + number.Exact(s.Min) + " to " + number.Exact(s.Max)
+	text += fmt.Sprintf(" from %.6g to %.6g", s.Min, s.Max)
 	if s.Auto != "" {
 		text += ", or auto"
 	}

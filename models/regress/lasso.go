@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/credence/credence/internal/simd"
 	"github.com/credence/credence/models/internal/linalg"
@@ -16,9 +15,10 @@ const (
 	// spread, below which a weight counts as settled.
 	lassoTolerance = 1e-6
 	lassoSweeps    = 5000
-	// Up to lassoDenseColumns, one pass finds all products of columns. A wider
-	// table pays only for the columns that get a weight.
-	lassoDenseColumns = 1000
+	// lassoRecheck is how often a sweep also tries the weights that are zero.
+	lassoRecheck = 10
+	// lassoProductColumns is the most columns whose products are kept.
+	lassoProductColumns = 1000
 )
 
 // Lasso minimises |y - Xw - b|²/(2n) + alpha·|w|₁ by coordinate descent.
@@ -39,37 +39,39 @@ func Lasso() *learner.Kind {
 // lasso is the state of coordinate descent. The target counts as the last column.
 type lasso struct {
 	means   []float64
-	squares []float64
-	// products returns the sums of products of column j's deviations with every column's.
-	products func(j int) []float64
-	penalty  float64
-	weights  []float64
-	pull     []float64 // each column's product with the residuals
+	squares []float64 // each column's sum of squared deviations
+	// pull returns the product of column j with the residuals, and move takes that
+	// much of column j off them.
+	pull    func(j int) float64
+	move    func(j int, amount float64)
+	penalty float64
+	weights []float64
 }
 
 func trainLasso(ctx context.Context, data learner.Data, settings learner.Settings, _ *rand.Rand) (learner.Model, error) {
 	p := len(data.X.Columns)
 	l := &lasso{squares: make([]float64, p+1), weights: make([]float64, p), penalty: settings["alpha"] * float64(data.X.Rows)}
-	if p > lassoDenseColumns {
-		l.findProductsLazily(data)
-	} else if err := l.findProducts(ctx, data); err != nil {
+	if p > min(data.X.Rows, lassoProductColumns) {
+		l.trackResiduals(data)
+	} else if err := l.trackProducts(ctx, data); err != nil {
 		return nil, err
 	}
-	l.pull = slices.Clone(l.products(p)[:p])
 	settled := lassoTolerance * lassoTolerance * l.squares[p]
-	for range lassoSweeps {
-		move, err := l.sweep(ctx)
-		if err != nil {
+	for sweep, all := 0, true; sweep < lassoSweeps; sweep++ {
+		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if move <= settled {
+		move := l.sweep(all)
+		if all && move <= settled {
 			break
 		}
+		all = move <= settled || sweep%lassoRecheck == 0
 	}
 	return throughMeans(l.weights, l.means), nil
 }
 
-func (l *lasso) findProducts(ctx context.Context, data learner.Data) error {
+// trackProducts reads the rows once, and then works on the products of columns alone.
+func (l *lasso) trackProducts(ctx context.Context, data learner.Data) error {
 	m, err := momentsOf(ctx, data)
 	n := m.products.N
 	for i := range n {
@@ -78,54 +80,47 @@ func (l *lasso) findProducts(ctx context.Context, data learner.Data) error {
 			m.products.Cells[i*n+j] = m.products.At(j, i)
 		}
 	}
-	l.means, l.products = m.means, func(j int) []float64 { return m.products.Cells[j*n:] }
+	pulls := m.products.Cells[(n-1)*n:]
+	l.means = m.means
+	l.pull = func(j int) float64 { return pulls[j] }
+	l.move = func(j int, amount float64) { simd.AddScaled(pulls, -amount, m.products.Cells[j*n:]) }
 	return err
 }
 
-func (l *lasso) findProductsLazily(data learner.Data) {
+// trackResiduals suits a wide table, whose products would outweigh it.
+func (l *lasso) trackResiduals(data learner.Data) {
 	p := len(data.X.Columns)
 	var centred linalg.Tile
 	centred.Load(data.X, 0, data.X.Rows, 1)
-	copy(centred.Vector(p), data.Y)
+	residuals := centred.Vector(p)
+	copy(residuals, data.Y)
 	for j := range p + 1 {
 		v := centred.Vector(j)
 		l.means = append(l.means, linalg.Mean(v))
 		simd.Standardise(v, v, l.means[j], 1)
 		l.squares[j] = simd.Dot(v, v)
 	}
-	known := make([][]float64, p+1)
-	l.products = func(j int) []float64 {
-		if known[j] == nil {
-			known[j] = make([]float64, p+1)
-			simd.AddDots(known[j], p+1, centred.Vector(j), centred.Cells, centred.Rows)
-		}
-		return known[j]
-	}
+	l.pull = func(j int) float64 { return simd.Dot(centred.Vector(j), residuals) }
+	l.move = func(j int, amount float64) { simd.AddScaled(residuals, -amount, centred.Vector(j)) }
 }
 
-// best returns the best value of weight j, given the others.
-func (l *lasso) best(j int) float64 {
-	pull := l.pull[j] + l.weights[j]*l.squares[j]
-	if math.Abs(pull) <= l.penalty || l.squares[j] < linalg.MinVariance {
-		return 0
-	}
-	return (pull - math.Copysign(l.penalty, pull)) / l.squares[j]
-}
-
-// sweep updates every weight, and returns the largest squared move of the fitted values.
-func (l *lasso) sweep(ctx context.Context) (float64, error) {
+// sweep sets all weights, or those in use, to their best values one by one, and
+// returns the largest squared move of the fitted values.
+func (l *lasso) sweep(all bool) float64 {
 	largest := 0.0
 	for j, old := range l.weights {
-		w := l.best(j)
-		if w == old {
+		if old == 0 && !all || l.squares[j] < linalg.MinVariance {
 			continue
 		}
-		if old == 0 && ctx.Err() != nil {
-			break
+		pull, w := l.pull(j)+old*l.squares[j], 0.0
+		if math.Abs(pull) > l.penalty {
+			w = (pull - math.Copysign(l.penalty, pull)) / l.squares[j]
 		}
-		l.weights[j] = w
-		simd.AddScaled(l.pull, old-w, l.products(j))
-		largest = max(largest, (w-old)*(w-old)*l.squares[j])
+		if w != old {
+			l.weights[j] = w
+			l.move(j, w-old)
+			largest = max(largest, (w-old)*(w-old)*l.squares[j])
+		}
 	}
-	return largest, ctx.Err()
+	return largest
 }
