@@ -34,13 +34,7 @@ func (p *planner) reduce(evidence Evidence, want Want) error {
 	for v, size := range p.sizes {
 		p.live[v] = p.states[:size]
 	}
-	p.informed, p.likelihoods = p.informed[:0], evidence.Likelihoods
-	for _, o := range evidence.Observed {
-		p.informed = append(p.informed, o.Node)
-	}
-	for _, l := range evidence.Likelihoods {
-		p.informed = append(p.informed, l.Node)
-	}
+	p.inform(evidence)
 	p.markRelevant(want)
 	for _, v := range p.order {
 		if p.zeros[v] == deadState {
@@ -63,6 +57,16 @@ func (p *planner) reduce(evidence Evidence, want Want) error {
 		return ErrImpossible
 	}
 	return nil
+}
+
+func (p *planner) inform(evidence Evidence) {
+	p.informed, p.likelihoods = p.informed[:0], evidence.Likelihoods
+	for _, o := range evidence.Observed {
+		p.informed = append(p.informed, o.Node)
+	}
+	for _, l := range evidence.Likelihoods {
+		p.informed = append(p.informed, l.Node)
+	}
 }
 
 // markRelevant marks the ancestors of what is wanted or informed. The other

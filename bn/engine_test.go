@@ -12,7 +12,7 @@ import (
 	"testing"
 )
 
-var binary = []string{"no", "yes"}
+var noYes = []string{"no", "yes"}
 
 func someOf(rng *rand.Rand, nodes []int) []int {
 	share := []float64{0.2, 1}[rng.IntN(2)]
@@ -124,10 +124,10 @@ func TestLargeProducts(t *testing.T) {
 // Half of the observations favour one state by 10^954 and half the other, which
 // no rescaling of plain floats survives.
 func TestThousandsOfObservations(t *testing.T) {
-	net := &Network{Nodes: []Node{{Name: "class", States: binary, Table: []float64{0.3, 0.7}}}}
+	net := &Network{Nodes: []Node{{Name: "class", States: noYes, Table: []float64{0.3, 0.7}}}}
 	var evidence Evidence
 	for i := 1; i <= 2000; i++ {
-		net.Nodes = append(net.Nodes, Node{Name: fmt.Sprint(i), States: binary, Parents: []int{0}, Table: []float64{0.9, 0.1, 0.1, 0.9}})
+		net.Nodes = append(net.Nodes, Node{Name: fmt.Sprint(i), States: noYes, Parents: []int{0}, Table: []float64{0.9, 0.1, 0.1, 0.9}})
 		evidence.Observed = append(evidence.Observed, Observation{i, (i - 1) / 1000})
 	}
 	posterior, err := compile(t, net).Posterior(t.Context(), evidence)
@@ -140,8 +140,8 @@ func TestThousandsOfObservations(t *testing.T) {
 func TestImpossibleEvidenceNamesTheConflict(t *testing.T) {
 	coin, copied := []float64{0.5, 0.5}, []float64{1, 0, 0, 1}
 	net := &Network{Nodes: []Node{
-		{Name: "A", States: binary, Table: coin}, {Name: "B", States: binary, Parents: []int{0}, Table: copied},
-		{Name: "C", States: binary, Parents: []int{1}, Table: copied}, {Name: "D", States: binary, Table: coin},
+		{Name: "A", States: noYes, Table: coin}, {Name: "B", States: noYes, Parents: []int{0}, Table: copied},
+		{Name: "C", States: noYes, Parents: []int{1}, Table: copied}, {Name: "D", States: noYes, Table: coin},
 	}}
 	_, err := compile(t, net).Posterior(t.Context(), Evidence{Observed: []Observation{{3, 0}, {0, 1}, {2, 0}}})
 	if want := "the evidence is impossible: A=yes and C=no cannot hold together"; err == nil || err.Error() != want {
@@ -167,11 +167,11 @@ func TestTooLargeIsRefused(t *testing.T) {
 func TestChildrenWithoutEvidenceAreAnsweredApart(t *testing.T) {
 	net := &Network{}
 	for range 30 {
-		net.Nodes = append(net.Nodes, Node{States: binary, Table: []float64{0.25, 0.75}})
+		net.Nodes = append(net.Nodes, Node{States: noYes, Table: []float64{0.25, 0.75}})
 	}
 	for a := range 30 {
 		for b := range a {
-			net.Nodes = append(net.Nodes, Node{States: binary, Parents: []int{a, b}, Table: []float64{1, 0, 1, 0, 1, 0, 0, 1}})
+			net.Nodes = append(net.Nodes, Node{States: noYes, Parents: []int{a, b}, Table: []float64{1, 0, 1, 0, 1, 0, 0, 1}})
 		}
 	}
 	posterior, err := compile(t, net).Posterior(t.Context(), Evidence{})
@@ -213,11 +213,11 @@ func TestCancelledQuery(t *testing.T) {
 func TestCompileRefusesBadNetworks(t *testing.T) {
 	two := []float64{0.5, 0.5, 0.5, 0.5}
 	for want, nodes := range map[string][]Node{
-		"cycle: A -> B -> A": {{Name: "A", States: binary, Parents: []int{1}, Table: two}, {Name: "B", States: binary, Parents: []int{0}, Table: two}},
-		"4 numbers, not 2":   {{States: binary, Table: two}},
-		"row 1":              {{States: binary, Table: []float64{1.5, -0.5}}},
-		"not a probability":  {{States: binary, Table: []float64{math.NaN(), 1}}},
-		"parent 3":           {{States: binary, Parents: []int{3}, Table: two}},
+		"cycle: A -> B -> A": {{Name: "A", States: noYes, Parents: []int{1}, Table: two}, {Name: "B", States: noYes, Parents: []int{0}, Table: two}},
+		"4 numbers, not 2":   {{States: noYes, Table: two}},
+		"row 1":              {{States: noYes, Table: []float64{1.5, -0.5}}},
+		"not a probability":  {{States: noYes, Table: []float64{math.NaN(), 1}}},
+		"parent 3":           {{States: noYes, Parents: []int{3}, Table: two}},
 		"needs either":       {{}},
 	} {
 		if _, err := Compile(&Network{Nodes: nodes}, Options{}); err == nil || !strings.Contains(err.Error(), want) {
@@ -228,9 +228,9 @@ func TestCompileRefusesBadNetworks(t *testing.T) {
 
 func TestInterventionLeavesTheParentsAlone(t *testing.T) {
 	net := &Network{Nodes: []Node{
-		{States: binary, Table: []float64{0.8, 0.2}},
-		{States: binary, Parents: []int{0}, Table: []float64{0.9, 0.1, 0.2, 0.8}},
-		{States: binary, Parents: []int{1}, Table: []float64{0.7, 0.3, 0.4, 0.6}},
+		{States: noYes, Table: []float64{0.8, 0.2}},
+		{States: noYes, Parents: []int{0}, Table: []float64{0.9, 0.1, 0.2, 0.8}},
+		{States: noYes, Parents: []int{1}, Table: []float64{0.7, 0.3, 0.4, 0.6}},
 	}}
 	cut, err := net.Intervene([]Observation{{1, 1}})
 	if err != nil {

@@ -2,6 +2,7 @@ package bn
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
@@ -150,4 +151,20 @@ func (e *Engine) Diagnose(ctx context.Context, evidence Evidence, err error) err
 		return err
 	}
 	return found
+}
+
+// AppendKey appends bytes that are equal for two pieces of evidence exactly if
+// they list the same items in the same order.
+func (e Evidence) AppendKey(key []byte) []byte {
+	key = binary.AppendUvarint(key, uint64(len(e.Observed)))
+	for _, o := range e.Observed {
+		key = binary.AppendUvarint(binary.AppendUvarint(key, uint64(o.Node)), uint64(o.State))
+	}
+	for _, l := range e.Likelihoods {
+		key = binary.AppendUvarint(key, uint64(l.Node))
+		for _, ratio := range l.Ratios {
+			key = binary.LittleEndian.AppendUint64(key, math.Float64bits(ratio))
+		}
+	}
+	return key
 }

@@ -38,6 +38,8 @@ type form struct {
 	curves []Normal
 	// mixtures, if set, gives each row as shares of curves instead.
 	mixtures func() [][]share
+	// ends, for an elicited child, has the sum of points behind each row.
+	ends []partialSum
 }
 
 // add appends a hidden node, and returns its number among parents.
@@ -104,14 +106,15 @@ func (m *Model) buildElicited(f *form, node int, expert *Expert, learned *Learne
 	if !whole {
 		if c, ends, ok := j.chain(); ok && len(ends)*len(n.States) <= MaxTableCells {
 			f.addChain(c, f.parents)
-			f.setCurves(n, j.curvesAt(ends))
-			return nil
-		}
-		if m.cells(node) > MaxTableCells {
+			f.ends = ends
+		} else if m.cells(node) > MaxTableCells {
 			return j.tooFine()
 		}
 	}
-	f.setCurves(n, j.rowCurves())
+	if f.ends == nil {
+		f.ends = j.rowEnds()
+	}
+	f.setCurves(n, j.curvesAt(f.ends))
 	return nil
 }
 

@@ -57,10 +57,15 @@ func CurveOf(node *Node, normal Normal) *Curve {
 }
 
 func (c *Curve) add(normal Normal, state int, weight float64) {
-	if weight < negligible {
-		return
+	if weight >= negligible {
+		p := newPiece(normal, c.edges[state], c.edges[state+1])
+		p.weight = weight
+		c.pieces[state] = append(c.pieces[state], p)
 	}
-	p := piece{Normal: normal, from: c.edges[state], to: c.edges[state+1], weight: weight}
+}
+
+func newPiece(normal Normal, from, to float64) piece {
+	p := piece{Normal: normal, from: from, to: to}
 	switch {
 	case normal == flatCurve:
 		p.shape = flat
@@ -73,7 +78,7 @@ func (c *Curve) add(normal Normal, state int, weight float64) {
 			p.shape, p.Mu = point, min(max(p.Mu, p.from), p.to)
 		}
 	}
-	c.pieces[state] = append(c.pieces[state], p)
+	return p
 }
 
 // below is the share of the piece at or below x, which is within its state.

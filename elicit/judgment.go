@@ -109,32 +109,22 @@ func (j *judgment) openCases() (open []Case) {
 	return open
 }
 
-// rowSums lists the sum of points of every row of the table.
-func (j *judgment) rowSums() []int64 {
-	sums := []int64{0}
+// rowEnds returns, for every row of the table, what a chain would end in.
+func (j *judgment) rowEnds() []partialSum {
+	ends := []partialSum{{}}
 	for _, points := range j.points {
-		longer := make([]int64, 0, len(sums)*len(points))
-		for _, sum := range sums {
+		longer := make([]partialSum, 0, len(ends)*len(points))
+		for _, end := range ends {
 			for _, p := range points {
-				longer = append(longer, sum+p)
+				longer = append(longer, partialSum{sum: end.sum + p})
 			}
 		}
-		sums = longer
+		ends = longer
 	}
-	return sums
-}
-
-// rowCurves returns the curve of every row of the table.
-func (j *judgment) rowCurves() []Normal {
-	sums := j.rowSums()
-	curves := make([]Normal, len(sums))
-	for row, sum := range sums {
-		curves[row] = j.interpolate(sum)
+	for i, row := range j.answers.Rows {
+		ends[j.model.RowOf(j.node, row.When)].match = int32(i + 1)
 	}
-	for i := range j.answers.Rows {
-		curves[j.model.RowOf(j.node, j.answers.Rows[i].When)] = j.normalOf(&j.answers.Rows[i])
-	}
-	return curves
+	return ends
 }
 
 // OpenQuestions counts what an expert must still answer before a node has a

@@ -30,12 +30,15 @@ type RowCounts struct {
 	Counts []float64
 }
 
+// leastLearnedSigma gives a case without spread one that can be widened.
+const leastLearnedSigma = 0.5
+
 // adjust returns a case's curve as corrected. l may be nil.
 func (l *Learned) adjust(c Case, given Normal) Normal {
 	if l == nil || l.Widening == 0 {
 		return given
 	}
-	return Normal{Mu: min(max(given.Mu+l.Shifts[c], 0), 100), Sigma: min(given.Sigma*l.Widening, maxSigma)}
+	return Normal{Mu: min(max(given.Mu+l.Shifts[c], 0), 100), Sigma: min(max(given.Sigma, leastLearnedSigma)*l.Widening, maxSigma)}
 }
 
 // correct returns a node's table with each counted row replaced by its posterior mean. l may be nil.

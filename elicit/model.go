@@ -108,6 +108,7 @@ type Finding struct {
 
 // EvidenceOf returns findings as evidence.
 func EvidenceOf(findings []Finding) (evidence bn.Evidence) {
+	evidence.Observed = slices.Grow(evidence.Observed, len(findings))
 	for _, f := range findings {
 		evidence.Observed = append(evidence.Observed, f.Observation)
 	}

@@ -10,14 +10,19 @@ import (
 func (f *form) addCurve(c *Curve, family []float64, weight float64) {
 	size := len(c.pieces)
 	if f.curves == nil {
-		for cell, p := range family {
-			c.add(flatCurve, cell%size, weight*p)
+		marginal := make([]float64, size)
+		for row := range slices.Chunk(family, size) {
+			floats.Add(marginal, row)
+		}
+		for state, p := range marginal {
+			c.add(flatCurve, state, weight*p)
 		}
 		return
 	}
 	joint := family
 	if f.mixtures != nil {
-		joint = f.unmix(family, c.edges)
+		joint = make([]float64, len(f.curves)*size)
+		f.eachPart(c.edges, func(cell, part int, share float64) { joint[part] += share * family[cell] })
 	}
 	// Rows with one score have one curve; a sum for each keeps the mixture short.
 	sums, order := map[Normal][]float64{}, []Normal(nil)
@@ -35,28 +40,28 @@ func (f *form) addCurve(c *Curve, family []float64, weight float64) {
 	}
 }
 
-// unmix turns the posterior of (row, state) into that of (curve, state).
-func (f *form) unmix(family, edges []float64) []float64 {
+// eachPart says which share of each cell of a table of mixtures belongs to which
+// part: a pair of a curve and a state, numbered like a cell.
+func (f *form) eachPart(edges []float64, visit func(cell, part int, share float64)) {
 	size := len(edges) - 1
-	bars, joint := make([]float64, len(f.curves)*size), make([]float64, len(f.curves)*size)
+	bars := make([]float64, len(f.curves)*size)
 	for i, curve := range f.curves {
 		curve.fillBars(bars[i*size:][:size], edges)
 	}
 	for row, shares := range f.mixtures() {
-		for state, p := range family[row*size:][:size] {
+		for state := range size {
 			mass := 0.0
 			for _, s := range shares {
 				mass += s.weight * bars[int(s.curve)*size+state]
 			}
 			for _, s := range shares {
 				// Only learning can put records where the curves have no mass.
-				if at := int(s.curve)*size + state; mass > 0 {
-					joint[at] += p * s.weight * bars[at] / mass
-				} else {
-					joint[at] += p * s.weight
+				part, share := int(s.curve)*size+state, s.weight
+				if mass > 0 {
+					share *= bars[part] / mass
 				}
+				visit(row*size+state, part, share)
 			}
 		}
 	}
-	return joint
 }

@@ -94,27 +94,36 @@ func (c *call) loadPanel(path string) (*elicit.Panel, error) {
 	return elicit.NewPanel(file.Model, options)
 }
 
-// eachAssignment calls visit for each Node=text of a flag. Either side may hold an equals sign.
+// splitAssignment reads Node=text, where either side may hold an equals sign.
+// assigned is false if there is none at all.
+func splitAssignment(nodes *names.Index, value string) (node int, text string, assigned bool, err error) {
+	for at := range len(value) {
+		if value[at] == '=' {
+			if node = nodes.Find(strings.TrimSpace(value[:at])); node >= 0 {
+				return node, strings.TrimSpace(value[at+1:]), true, nil
+			}
+		}
+	}
+	name, _, assigned := strings.Cut(value, "=")
+	_, err = nodes.Match("node", strings.TrimSpace(name))
+	return -1, "", assigned, err
+}
+
+// eachAssignment calls visit for each Node=text of a flag.
 func (c *call) eachAssignment(model *elicit.Model, flag string, visit func(node int, text string) error) error {
 	values := c.StringSlice(flag)
 	if len(values) == 0 {
 		return nil
 	}
-	index := names.NewIndex(model.NodeNames())
+	nodes := names.NewIndex(model.NodeNames())
 	var faults []error
 	for _, value := range values {
-		name, text, found := strings.Cut(value, "=")
-		if !found {
+		node, text, assigned, err := splitAssignment(nodes, value)
+		if !assigned {
 			return usagef("--%s takes Node=value, not %q", flag, value)
 		}
-		node, err := index.Match("node", strings.TrimSpace(name))
-		for rest, more := text, true; err != nil && more; {
-			if _, rest, more = strings.Cut(rest, "="); more && index.Find(value[:len(value)-len(rest)-1]) >= 0 {
-				node, text, err = index.Find(value[:len(value)-len(rest)-1]), rest, nil
-			}
-		}
 		if err == nil {
-			err = visit(node, strings.TrimSpace(text))
+			err = visit(node, text)
 		}
 		if err != nil {
 			faults = append(faults, fmt.Errorf("--%s %s: %w", flag, value, err))

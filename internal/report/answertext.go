@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -45,6 +44,10 @@ func (all Answers) Text(t *Text) {
 		t.Heading("%s", m.Name)
 	}
 	all.body(t, m.Name != "")
+	all.writeNotes(t)
+}
+
+func (all Answers) writeNotes(t *Text) {
 	notes := all.Notes()
 	if len(notes) > 0 {
 		t.Blank()
@@ -161,7 +164,8 @@ func (all Answers) node(t *Text, columns []answerColumn, v int) {
 		}
 	}
 	add("l", "", func(i int) string { return n.States[i] }, labels[1+len(n.States):]...)
-	if n.Scale != nil {
+	// States that are named by their intervals need no column for them.
+	if n.Scale != nil && !strings.ContainsAny(n.States[0][:1], "0123456789<") {
 		add("l", "", func(i int) string { from, to := n.Interval(i); return number.Short(from) + " to " + number.Short(to) })
 	}
 	barWidth := max(30/len(all)-len(columns), 10)
@@ -243,7 +247,7 @@ func (all Answers) Notes() (notes []string) {
 			}
 		}
 		if r.StandardErrors != nil {
-			add("Approximate: %d weighted samples give an effective sample size of %.0f; ± is one standard error.", r.Question.Samples, math.Floor(r.EffectiveSamples+0.5))
+			add("Approximate: %d weighted samples give an effective sample size of %.0f; ± is one standard error.", r.Question.Samples, r.EffectiveSamples)
 			if r.EffectiveSamples < 100 {
 				add("With so small an effective size, the standard errors are themselves too small; raise --samples.")
 			}

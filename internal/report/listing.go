@@ -14,7 +14,9 @@ type Listings struct {
 	Tables []elicit.Listing
 }
 
-func (l Listings) node() (int, *elicit.Node) { return l.Tables[0].Node, &l.Model.Nodes[l.Tables[0].Node] }
+func (l Listings) node() (int, *elicit.Node) {
+	return l.Tables[0].Node, &l.Model.Nodes[l.Tables[0].Node]
+}
 
 // rows hands over a table's header and rows, with numbers written by the two functions.
 func (l Listings) rows(table elicit.Listing, probability, amount func(float64) string) [][]string {
