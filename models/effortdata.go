@@ -125,6 +125,9 @@ func (d *Dataset) chooseInputs(target *table.Column, choice EffortChoice) error 
 		if c.Kind == table.Date {
 			return table.Dated
 		}
+		if c.Kind == table.Number && slices.Contains([]string{"branch", "pullrequest"}, lettersOf(c.Name)) {
+			return table.Identifier
+		}
 		return ""
 	})
 	if err != nil {
@@ -142,14 +145,15 @@ func (d *Dataset) chooseInputs(target *table.Column, choice EffortChoice) error 
 		if omission.Reason == table.Identifier || omission.Reason == table.Ignored {
 			c := d.Table.Find(omission.Column)
 			_, count := table.Groups(c)
-			// A number such as DeveloperID names something that many rows share.
-			isItem := c.IsIdentifier() && d.repeatsItems(c, count)
-			if omission.Reason == table.Identifier && c.Kind == table.Number && !isItem && 5*count <= d.Table.Len() {
+			isName := omission.Reason == table.Identifier || c.IsIdentifier()
+			isItem := isName && d.repeatsItems(c, count)
+			// A number such as DeveloperID, which every row has and many share, is a category.
+			if omission.Reason == table.Identifier && c.Kind == table.Number && !isItem && 5*count <= d.Table.Len() && !floats.HasNaN(c.Values) {
 				labels, _ := d.Table.Need(c.Name, table.Category) // any column can be one
 				inputs = append(inputs, labels)
 				continue
 			}
-			if c.IsIdentifier() {
+			if isName {
 				d.labels = append(d.labels, c.Name)
 			}
 			if isItem && choice.Item == "" {

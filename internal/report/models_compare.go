@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/credence/credence/internal/names"
 	"github.com/credence/credence/internal/number"
 	"github.com/credence/credence/models"
 )
@@ -128,6 +127,15 @@ func (c ModelComparison) Verdicts() []string {
 	return verdicts
 }
 
+// modelColumns lists columns in full, as far as anyone would read them.
+func modelColumns(columns []string) string {
+	const most = 80
+	if len(columns) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(columns[:most], ", "), len(columns)-most)
+	}
+	return strings.Join(columns, ", ")
+}
+
 func modelList(items []string) string {
 	if last := len(items) - 1; last > 0 {
 		return strings.Join(items[:last], ", ") + " and " + items[last]
@@ -155,7 +163,7 @@ func (c ModelComparison) importance(t *Text) {
 		}
 	}
 	if t.Table("lrl", rows); len(others) > 0 {
-		t.Paragraph("  Little or not at all: %s.", names.List(others))
+		t.Paragraph("  Less or not at all: %s.", modelColumns(others))
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"math"
 	"strings"
 
-	"github.com/credence/credence/internal/names"
 	"github.com/credence/credence/internal/number"
 	"github.com/credence/credence/models"
 	"github.com/credence/credence/table"
@@ -28,7 +27,7 @@ func (f ModelFit) Text(t *Text) {
 	}
 	t.Paragraph("Fitted %s for %s on %s and %s.", name, cmp.Or(m.Target, "modules without labels"), number.Count(m.Rows, "row"), number.Count(len(inputs), "column"))
 	if f.Selected != nil {
-		t.Paragraph("Selected by %s, of %d: %s.", f.Selected.Method, f.Selected.Of, names.List(f.Selected.Columns))
+		t.Paragraph("Selected by %s, of %d: %s.", f.Selected.Method, f.Selected.Of, modelColumns(f.Selected.Columns))
 	}
 	if len(f.Colony) > 0 {
 		t.Paragraph("The colony's best %s on the tuning rows: %s after one cycle, %s after %d.",
@@ -38,7 +37,7 @@ func (f ModelFit) Text(t *Text) {
 		f.heldOut(t)
 	}
 	if len(inputs) > 0 && (f.HeldOut == nil || len(f.HeldOut.Importance) == 0) {
-		t.Paragraph("It needs: %s.", names.List(inputs))
+		t.Paragraph("It needs: %s.", modelColumns(inputs))
 	}
 	if m.Task == models.Effort && len(inputs) > 0 {
 		t.Paragraph("Each column must be known before the work starts. If one is not, leave it out with --ignore, or name the table to estimate with --for.")
