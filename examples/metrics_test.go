@@ -46,12 +46,17 @@ func generateMetrics(seed uint64, title string) []byte {
 	return out.Bytes()
 }
 
-// Run with CREDENCE_REGENERATE=1 to write the files anew.
 func TestMetricsMatchTheirGenerator(t *testing.T) {
-	for name, want := range map[string][]byte{
+	matchFiles(t, map[string][]byte{
 		"metrics.csv":      generateMetrics(1, "# Generated data: the modules of a made-up release"),
 		"metrics-next.csv": generateMetrics(2, "# Generated data: the release after that of metrics.csv"),
-	} {
+	})
+}
+
+// matchFiles writes the files anew if CREDENCE_REGENERATE is set.
+func matchFiles(t *testing.T, generated map[string][]byte) {
+	t.Helper()
+	for name, want := range generated {
 		if os.Getenv("CREDENCE_REGENERATE") != "" {
 			if err := os.WriteFile(name, want, 0o644); err != nil {
 				t.Fatal(err)

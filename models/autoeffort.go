@@ -128,11 +128,13 @@ func effortCandidates(x learner.Matrix) []candidate {
 	add(regress.Lasso(), 0, lassos...)
 	add(regress.Ridge(), 0, ridges...)
 	add(regress.SVR(), kernelRows, kernels...)
-	tried := math.Ceil(float64(len(x.Columns)) / 2)
-	add(regress.Extra(), 0, learner.Settings{"trees": 60, "min-leaf": float64(3 + x.Rows/1000), "features": min(tried, 60)})
+	// Wide tables are mostly labels and words, of which each split tries only some.
+	tried := min(math.Ceil(float64(len(x.Columns))/2), 30)
+	add(regress.Extra(), 0, learner.Settings{"trees": 60, "min-leaf": float64(3 + x.Rows/1000), "features": tried})
 	if x.Rows >= boostingRows {
 		boosting := regress.Boosting()
 		absolute, _ := boosting.Parse([]string{"loss=absolute", "depth=4", "min-leaf=15"})
+		absolute["features"] = min(float64(len(x.Columns)), 2*tried)
 		add(boosting, 0, absolute, absolute.With("loss", 0))
 	}
 	return candidates
