@@ -82,7 +82,7 @@ func (r Review) Text(t *Text) {
 		if d.Expert != "" {
 			d.Message = "expert " + d.Expert + ": " + d.Message
 		}
-		t.Paragraph("  %v", &elicit.Fault{Source: m.Source, Line: d.Line, Node: d.Node, Err: errors.New(d.Message)})
+		t.Line("  %v", &elicit.Fault{Source: m.Source, Line: d.Line, Node: d.Node, Err: errors.New(d.Message)})
 	}
 	t.Blank()
 	t.Paragraph("Exact inference without evidence takes about %s multiplications and %s of memory.", number.Short(r.Cost.Multiplications), bn.FormatBytes(r.Cost.Bytes))

@@ -132,7 +132,8 @@ func (r *bifReader) findBlock() {
 	r.expect('{')
 	block.start = r.at
 	r.skipBlock()
-	block.end, r.blocks = r.at, append(r.blocks, block)
+	block.end = r.at
+	r.blocks = append(r.blocks, block)
 }
 
 // linkBlocks gives each node its parents, and checks that it has one block.
