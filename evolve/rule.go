@@ -16,9 +16,10 @@ type Condition struct {
 	Min    *float64 `json:"min,omitempty"`
 	Max    *float64 `json:"max,omitempty"`
 	Equals string   `json:"equals,omitempty"`
-
-	// Bounds that were typed with > or < hold the neighbouring float64, and are shown as typed.
-	typedAbove, typedBelow bool
+	// TypedAbove and TypedBelow only change how a bound is shown: it was typed with >
+	// or <, so Min or Max is the float64 next to the typed number.
+	TypedAbove bool `json:"typed_above,omitempty"`
+	TypedBelow bool `json:"typed_below,omitempty"`
 }
 
 // String writes the condition as ParseConditions reads it.
@@ -31,12 +32,12 @@ func (c Condition) String() string {
 		return name + " = " + number.Exact(*c.Min)
 	}
 	var parts []string
-	if c.typedAbove {
+	if c.Min != nil && c.TypedAbove {
 		parts = append(parts, name+" > "+number.Exact(math.Nextafter(*c.Min, math.Inf(-1))))
 	} else if c.Min != nil {
 		parts = append(parts, name+" >= "+number.Exact(*c.Min))
 	}
-	if c.typedBelow {
+	if c.Max != nil && c.TypedBelow {
 		parts = append(parts, name+" < "+number.Exact(math.Nextafter(*c.Max, math.Inf(1))))
 	} else if c.Max != nil {
 		parts = append(parts, name+" <= "+number.Exact(*c.Max))

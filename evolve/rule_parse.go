@@ -52,10 +52,10 @@ func (cs Conditions) with(c Condition) Conditions {
 		switch {
 		case old.Column != c.Column || old.Equals != "" || c.Equals != "":
 		case old.Min == nil && c.Max == nil:
-			cs[i].Min, cs[i].typedAbove = c.Min, c.typedAbove
+			cs[i].Min, cs[i].TypedAbove = c.Min, c.TypedAbove
 			return cs
 		case old.Max == nil && c.Min == nil:
-			cs[i].Max, cs[i].typedBelow = c.Max, c.typedBelow
+			cs[i].Max, cs[i].TypedBelow = c.Max, c.TypedBelow
 			return cs
 		}
 	}
@@ -152,10 +152,10 @@ func comparison(name, sign, value string, t *table.Table) (Condition, error) {
 	x, err := number.Typed(value)
 	switch sign {
 	case ">":
-		x, c.typedAbove = math.Nextafter(x, math.MaxFloat64), true
+		x, c.TypedAbove = math.Nextafter(x, math.MaxFloat64), true
 		c.Min = &x
 	case "<":
-		x, c.typedBelow = math.Nextafter(x, -math.MaxFloat64), true
+		x, c.TypedBelow = math.Nextafter(x, -math.MaxFloat64), true
 		c.Max = &x
 	case ">=":
 		c.Min = &x

@@ -46,7 +46,7 @@ func scanShort(text string, mark byte) (value float64, length int) {
 	}
 	word := loadDigits(text[negative:])
 	whole := countDigits(word)
-	if whole == 0 || whole > 1 && byte(word) == 0 {
+	if padded := bits.ReverseBytes16(uint16(word)) < 10; whole == 0 || padded {
 		return 0, 0
 	}
 	value, length = digitsValue(word, whole), negative+whole
