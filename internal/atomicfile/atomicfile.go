@@ -17,8 +17,12 @@ import (
 const maxLinks = 40
 
 // Write replaces the file at path with data.
-func Write(path string, data []byte) error {
-	return WriteFunc(path, func(w io.Writer) error {
+func Write(path string, data []byte) error { return WriteIf(path, data, nil) }
+
+// WriteIf is Write with a last check, which runs when only the replacement
+// itself is left to do. Its error leaves the file as it is.
+func WriteIf(path string, data []byte, check func() error) error {
+	return write(path, check, func(w io.Writer) error {
 		_, err := w.Write(data)
 		return err
 	})
@@ -27,8 +31,10 @@ func Write(path string, data []byte) error {
 // WriteFunc replaces the file at path with what fill writes. The file keeps its
 // permissions, a symbolic link keeps pointing at it, and a read-only file is
 // refused. A device or a pipe, such as /dev/stdout, is written directly.
-func WriteFunc(path string, fill func(io.Writer) error) error {
-	if err := replace(path, fill); err != nil {
+func WriteFunc(path string, fill func(io.Writer) error) error { return write(path, nil, fill) }
+
+func write(path string, check func() error, fill func(io.Writer) error) error {
+	if err := replace(path, check, fill); err != nil {
 		// The temporary file's name would only confuse.
 		if pathErr, ok := err.(*fs.PathError); ok {
 			err = pathErr.Err
@@ -38,7 +44,7 @@ func WriteFunc(path string, fill func(io.Writer) error) error {
 	return nil
 }
 
-func replace(path string, fill func(io.Writer) error) error {
+func replace(path string, check func() error, fill func(io.Writer) error) error {
 	old, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -61,6 +67,9 @@ func replace(path string, fill func(io.Writer) error) error {
 	err = writeAndSync(temp, old, fill)
 	if closeErr := temp.Close(); err == nil {
 		err = closeErr
+	}
+	if err == nil && check != nil {
+		err = check()
 	}
 	if err == nil {
 		err = os.Rename(temp.Name(), target)
