@@ -120,6 +120,8 @@ type Expert struct {
 	Name string
 	// Spread serves the estimates that have none of their own.
 	Spread Spread
+	// ProfileSoFar has the figures of a profile that is not complete, in the order of ProfileKeys.
+	ProfileSoFar [len(ProfileKeys)]*float64
 	// Weight is the expert's share in the pool. A file's default is 1.
 	Weight float64
 	// Answers and Learned are by node.

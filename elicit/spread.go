@@ -35,6 +35,9 @@ type Profile struct {
 	HitRate float64
 }
 
+// ProfileKeys are the keys of a profile's figures in a network file.
+var ProfileKeys = [...]string{"years_in_field", "years_in_company", "hit_rate"}
+
 // Range is the 10th and 90th percentile, in the node's unit.
 type Range struct{ P10, P90 float64 }
 

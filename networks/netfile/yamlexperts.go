@@ -9,7 +9,7 @@ import (
 )
 
 var (
-	profileKeys  = []string{"years_in_field", "years_in_company", "hit_rate"}
+	profileKeys  = elicit.ProfileKeys[:]
 	expertKeys   = slices.Concat(profileKeys, []string{"reliability", "sigma", "weight", "estimates", "learned"})
 	estimateKeys = []string{"value", "reliability", "sigma", "p10", "p90", "when", "why", "date"}
 	childKeys    = append(elicit.CaseNames[:], "weights", "rows")
@@ -21,6 +21,13 @@ func (r *yamlReader) readExpert(e entry) {
 	fields := r.fields(e.value, "an expert", expertKeys...)
 	if weight := r.optional(fields["weight"], "weight"); weight != nil {
 		expert.Weight = *weight
+	}
+	// An interview stores the figures one by one. Estimates that need the rest are a fault below.
+	if slices.ContainsFunc(profileKeys, func(key string) bool { return fields[key] == nil }) {
+		for i, key := range profileKeys {
+			expert.ProfileSoFar[i] = r.optional(fields[key], key, "%")
+			delete(fields, key)
+		}
 	}
 	if !r.clean(func() { expert.Spread = r.readSpread(fields, e.key) }) {
 		expert.Spread = elicit.Spread{Sigma: new(0.0)} // so that the fault is not reported again as a missing spread

@@ -195,12 +195,8 @@ func (w yamlWriter) distribution(v int) {
 
 func (w yamlWriter) expert(e *elicit.Expert) {
 	m := w.model
-	entries := spreadEntries(e.Spread)
-	if e.Weight != 1 {
-		entries.number("weight", &e.Weight)
-	}
 	w.line(1, scalar(e.Name)+":")
-	w.lines(2, entries)
+	w.lines(2, expertEntries(e))
 	if len(e.Answers) > 0 {
 		w.line(2, "estimates:")
 	}
@@ -219,6 +215,18 @@ func (w yamlWriter) expert(e *elicit.Expert) {
 		w.line(3, scalar(m.Nodes[v].Name)+":")
 		w.lines(4, learnedLines(m, v, e.Learned[v]))
 	}
+}
+
+// expertEntries writes all of an expert but the estimates and what was learned.
+func expertEntries(e *elicit.Expert) flowMap {
+	entries := spreadEntries(e.Spread)
+	for i, figure := range e.ProfileSoFar {
+		entries.number(profileKeys[i], figure)
+	}
+	if e.Weight != 1 {
+		entries.number("weight", &e.Weight)
+	}
+	return entries
 }
 
 func spreadEntries(s elicit.Spread) (entries flowMap) {
