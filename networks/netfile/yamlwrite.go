@@ -254,15 +254,20 @@ func whenText(m *elicit.Model, node int, when []int) string {
 
 // estimateText writes an estimate on one line: a bare number if that says all.
 func estimateText(m *elicit.Model, node int, e *elicit.Estimate) string {
+	if entries := estimateEntries(m, node, e); len(entries) > 1 {
+		return entries.String()
+	}
+	return number.Exact(e.Value)
+}
+
+func estimateEntries(m *elicit.Model, node int, e *elicit.Estimate) flowMap {
 	entries := append(flowMap{"value: " + number.Exact(e.Value)}, spreadEntries(e.Spread)...)
 	if e.When != nil {
 		entries.add("when", whenText(m, node, e.When))
 	}
 	entries.text("why", e.Why)
-	if entries.text("date", e.Date); len(entries) == 1 {
-		return number.Exact(e.Value)
-	}
-	return entries.String()
+	entries.text("date", e.Date)
+	return entries
 }
 
 func weightsText(m *elicit.Model, node int, weights map[int]float64) string {

@@ -1,0 +1,93 @@
+package netfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/credence/credence/elicit"
+)
+
+// Splice returns a YAML network file's content with the changes that make it
+// hold the given model. The model may differ from the file's in its experts and
+// in what was learned, and in nothing else. Only the values that differ are
+// rewritten: comments, layout, line ends and the encoding stay. name stands for
+// the file in messages.
+func Splice(name string, data []byte, changed *elicit.Model) ([]byte, error) {
+	original, err := openEditable(name, data)
+	if err != nil {
+		return nil, err
+	}
+	spliced, _, err := original.splice(changed)
+	return spliced, err
+}
+
+// editable is a YAML network file as it was read.
+type editable struct {
+	model   *elicit.Model
+	text    []byte
+	charset charset
+}
+
+func openEditable(name string, data []byte) (*editable, error) {
+	if bytes.HasPrefix(data, []byte("\x1f\x8b")) {
+		return nil, fmt.Errorf("cannot change %s while it is gzipped; unpack it first", name)
+	}
+	file, err := Parse(name, data)
+	if err != nil {
+		return nil, err
+	}
+	if file.Format != YAML {
+		return nil, fmt.Errorf("%s is a %s file, which has no place for experts; make a YAML file of it with `credence convert`", name, file.Format.Name)
+	}
+	e := &editable{model: file.Model}
+	if e.text, e.charset, err = decodeReversibly(data); err != nil {
+		return nil, fmt.Errorf("cannot change %s: %w", name, err)
+	}
+	return e, nil
+}
+
+// splice returns the new content, and the model as it reads from that.
+func (e *editable) splice(changed *elicit.Model) ([]byte, *elicit.Model, error) {
+	name := e.model.Source
+	if err := changed.Validate(); err != nil {
+		return nil, nil, err
+	}
+	if !slices.Equal(e.model.NodeNames(), changed.NodeNames()) {
+		return nil, nil, fmt.Errorf("cannot change %s: its nodes are not those of the changed network", name)
+	}
+	top, err := parseYAML(e.model, e.text)
+	if err != nil {
+		return nil, nil, err
+	}
+	revision := &revision{before: e.model, after: changed}
+	text, err := rewrite(e.text, top, revision.file(top), e.charset)
+	var data []byte
+	if err = errors.Join(revision.err, err); err == nil {
+		data, err = e.charset.encode(text)
+	}
+	var file *File
+	if err == nil {
+		file, err = Parse(name, data)
+	}
+	if err == nil && !bytes.Equal(canonical(file.Model), canonical(changed)) {
+		err = errors.New("it would not read back as intended")
+	}
+	if err != nil {
+		return nil, nil, fmt.Errorf("cannot change %s in place, so it is left as it is: %w", name, err)
+	}
+	return data, file.Model, nil
+}
+
+// canonical is the same for two models that mean the same.
+func canonical(m *elicit.Model) []byte {
+	m = m.Clone()
+	for _, expert := range m.Experts {
+		maps.DeleteFunc(expert.Answers, func(_ int, a *elicit.Answers) bool { return len(a.All())+len(a.Weights) == 0 })
+	}
+	var text bytes.Buffer
+	_, _ = writeYAML(&text, m) // a buffer takes everything
+	return text.Bytes()
+}

@@ -1,0 +1,120 @@
+package netfile
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"time"
+
+	"github.com/credence/credence/elicit"
+	"github.com/credence/credence/internal/atomicfile"
+)
+
+const (
+	// maxAttempts is how often an update starts again because someone saved the file meanwhile.
+	maxAttempts = 100
+	// settleTime is how long a file that cannot be read must stay as it is before
+	// that counts as its fault, and not as an editor in the middle of saving.
+	settleTime = 200 * time.Millisecond
+)
+
+var errEdited = errors.New("something else keeps changing it")
+
+// Update applies a change to the YAML network file at path, and returns the
+// model as the file then holds it. change gets a copy of the model as the file
+// is now, and returns it with other experts' answers or learned values; see
+// [Splice]. It is called again if the file is edited meanwhile, and its error is
+// returned as it is.
+//
+// Updates of one file take turns, also between processes. The file is replaced
+// atomically and keeps its permissions, and a symbolic link stays one.
+func Update(ctx context.Context, path string, change func(*elicit.Model) (*elicit.Model, error)) (*elicit.Model, error) {
+	unlock, err := lock(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	for attempt := 1; ; attempt++ {
+		model, err := update(path, change)
+		if !errors.Is(err, errEdited) || attempt == maxAttempts {
+			return model, err
+		} else if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+	}
+}
+
+// Store returns Update for one file, for an [elicit.Session].
+func Store(ctx context.Context, path string) elicit.Store {
+	return func(change func(*elicit.Model) (*elicit.Model, error)) (*elicit.Model, error) {
+		return Update(ctx, path, change)
+	}
+}
+
+// LoadForUpdate reads a network file, and fails at once if Update could not change it.
+func LoadForUpdate(ctx context.Context, path string) (*elicit.Model, error) {
+	if info, err := os.Stat(path); err == nil && info.Mode().Perm()&0o222 == 0 {
+		return nil, fmt.Errorf("cannot write %s: the file is read-only", path)
+	}
+	return Update(ctx, path, func(m *elicit.Model) (*elicit.Model, error) { return m, nil })
+}
+
+func update(path string, change func(*elicit.Model) (*elicit.Model, error)) (*elicit.Model, error) {
+	data, err := readRegular(path)
+	unedited := func() error {
+		if now, _ := readRegular(path); !bytes.Equal(now, data) {
+			return errEdited
+		}
+		return nil
+	}
+	var original *editable
+	if err == nil {
+		original, err = openEditable(path, data)
+	}
+	if err != nil {
+		if time.Sleep(settleTime); unedited() != nil {
+			err = fmt.Errorf("cannot read %s: %w", path, errEdited)
+		}
+		return nil, err
+	}
+	changed, err := change(original.model.Clone())
+	if err != nil {
+		return nil, err
+	}
+	spliced, model, err := original.splice(changed)
+	if err == nil && !bytes.Equal(spliced, data) {
+		err = atomicfile.WriteIf(path, spliced, unedited)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return model, nil
+}
+
+// readRegular returns a file's bytes as they are stored.
+func readRegular(path string) (data []byte, err error) {
+	switch info, statErr := os.Stat(path); {
+	case statErr != nil:
+		err = statErr
+	case !info.Mode().IsRegular():
+		err = errors.New("it is not a regular file")
+	case info.Size() > 2*MaxYAMLBytes: // UTF-16 takes twice the bytes
+		err = fmt.Errorf("it is larger than the limit of %d MB for YAML", MaxYAMLBytes>>20)
+	default:
+		data, err = os.ReadFile(path)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", path, withoutPath(err))
+	}
+	return data, nil
+}
+
+func withoutPath(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
