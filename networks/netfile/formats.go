@@ -2,42 +2,147 @@ package netfile
 
 import (
 	"bytes"
+	"errors"
+	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/credence/credence/elicit"
+	"github.com/credence/credence/internal/names"
 )
 
 // Format is one way of storing a network.
 type Format struct {
 	Name string
-	// Endings are those of its file names.
+	// Endings are those of its file names. Without its dot, each also names the format.
 	Endings []string
 	// read fills in a file whose model has only its source.
 	read func(file *File, text []byte) error
-	// write returns what the format cannot hold.
+	// write gets a model that fits the fields below, and returns what else is lost.
+	// It is nil for a format that is only read.
 	write func(w io.Writer, model *elicit.Model) (lost []string, err error)
+	holds feature
+	// keeps reports whether a ranked or noisy-MAX node can be written as such; nil means never.
+	keeps func(model *elicit.Model, node int) bool
+	// nodeNames and stateNames are nil where any name will do.
+	nodeNames, stateNames *spelling
 }
 
 // The formats.
 var (
-	YAML = &Format{Name: "YAML", Endings: []string{".yaml", ".yml"}, read: readYAML, write: writeYAML}
-	BIF  = &Format{Name: "BIF", Endings: []string{".bif"}, read: readBIF}
+	// YAML is credence's own format.
+	YAML = &Format{
+		Name: "YAML", Endings: []string{".yaml", ".yml"}, read: readYAML, write: writeYAML,
+		holds: everyFeature, keeps: func(*elicit.Model, int) bool { return true },
+	}
+	// BIF is the Interchange Format for Bayesian Networks of bnlearn, JavaBayes and aGrUM.
+	BIF = &Format{
+		Name: "BIF", Endings: []string{".bif"}, read: readBIF, write: writeBIF,
+		holds: holdsPositions, nodeNames: &bifNodeNames, stateNames: &bifStateNames,
+	}
+	// XMLBIF is BIF's successor, which Weka and AIspace also write.
+	XMLBIF = &Format{
+		Name: "XMLBIF", Endings: []string{".xmlbif", ".bifxml", ".xml"}, read: readXMLBIF, write: writeXMLBIF,
+		holds: holdsPositions | holdsLabels | holdsDescriptions, nodeNames: &printableNames, stateNames: &printableNames,
+	}
+	// XDSL is the format of GeNIe and SMILE.
+	XDSL = &Format{
+		Name: "GeNIe", Endings: []string{".xdsl"}, read: readXDSL, write: writeXDSL, keeps: fitsGeNIe,
+		holds: holdsPositions | holdsLabels | holdsDescriptions | holdsScenarios, nodeNames: &genieNames, stateNames: &genieNames,
+	}
+	// NET is the format of Hugin, and of SamIam.
+	NET = &Format{
+		Name: "Hugin", Endings: []string{".net", ".oobn"}, read: readNET, write: writeNET,
+		holds: holdsPositions | holdsLabels | holdsDescriptions | holdsIntervals, nodeNames: &huginNodeNames, stateNames: &quotableNames,
+	}
+	// DNE is Netica's text format. It is only read.
+	DNE = &Format{Name: "Netica", Endings: []string{".dne", ".dnet"}, read: readDNE}
+	// CMPX is AgenaRisk's format. It is only read.
+	CMPX = &Format{Name: "AgenaRisk", Endings: []string{".cmpx"}, read: readCMPX}
+	// DOT is a drawing for Graphviz. It is only written.
+	DOT = &Format{Name: "DOT", Endings: []string{".dot", ".gv"}, read: refuseDOT, write: writeDOT, nodeNames: &printableNames}
 )
 
-var formats = []*Format{YAML, BIF}
+var formats = []*Format{YAML, BIF, XMLBIF, XDSL, NET, DNE, CMPX, DOT}
 
+// OutputFormat returns the format to write for a name such as "bif" or "hugin".
+func OutputFormat(name string) (*Format, error) {
+	var known []string
+	for _, format := range formats {
+		if format.write != nil {
+			known = append(known, format.Endings[0][1:])
+		}
+	}
+	for _, format := range formats {
+		if !strings.EqualFold(name, format.Name) && !slices.Contains(format.Endings, "."+strings.ToLower(strings.TrimPrefix(name, "."))) {
+			continue
+		}
+		if format.write == nil {
+			return nil, fmt.Errorf("%w; choose from %s", format.errOnlyRead(), names.List(known))
+		}
+		return format, nil
+	}
+	return nil, names.Unknown("format", name, known)
+}
+
+func (f *Format) errOnlyRead() error {
+	return fmt.Errorf("%s files can be read, but not written", f.Name)
+}
+
+// Ending returns the part of a file's name that says its format: ".bif" for "Alarm.BIF.gz".
+func Ending(path string) string {
+	return filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz"))
+}
+
+// formatOf goes by the content before the ending, because tools share endings:
+// Weka's .bif is XMLBIF, and .xml may be anyone's.
 func formatOf(name string, text []byte) *Format {
-	ending := filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))
+	ending := Ending(name)
+	if slices.Contains(YAML.Endings, ending) {
+		return YAML
+	}
+	if format := recognise(text); format != nil {
+		return format
+	}
 	for _, format := range formats {
 		if slices.Contains(format.Endings, ending) {
 			return format
 		}
 	}
-	if word := (&bifScanner{text: text}).word(); bytes.Equal(word, []byte("network")) {
-		return BIF
-	}
 	return YAML
+}
+
+// recognise returns the format whose files start as text does, or nil.
+func recognise(text []byte) *Format {
+	s := value{text: text, percentComments: true}.scan()
+	switch s.peek() {
+	case '<':
+		if bytes.Contains(text, []byte("</smile>")) {
+			return XDSL
+		}
+		return XMLBIF
+	case '{':
+		// YAML may be written as JSON, too, but has no networks.
+		if bytes.Contains(text, []byte(`"model"`)) && bytes.Contains(text, []byte(`"networks"`)) {
+			return CMPX
+		}
+		return nil
+	}
+	switch strings.ToLower(s.word()) {
+	case "network", "variable":
+		return BIF
+	case "net", "class", "node":
+		return NET
+	case "bnet":
+		return DNE
+	case "digraph":
+		return DOT
+	}
+	return nil
+}
+
+func refuseDOT(file *File, _ []byte) error {
+	return file.Model.Fault(-1, 0, errors.New("a DOT file is a drawing without probabilities; it can be written, but not read"))
 }

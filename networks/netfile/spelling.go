@@ -1,0 +1,137 @@
+package netfile
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/credence/credence/elicit"
+)
+
+// Renaming is a name that a format cannot hold, and the one written for it.
+type Renaming struct {
+	Node string `json:"node"`
+	// State is empty where the node itself is renamed.
+	State string `json:"state,omitempty"`
+	To    string `json:"to"`
+}
+
+// spelling is a format's rule for names.
+type spelling struct {
+	allows func(r rune) bool
+	// starts reports whether a name of allowed characters starts as it must; nil accepts any start.
+	starts   func(name string) bool
+	reserved []string
+}
+
+var (
+	printableNames = spelling{allows: unicode.IsPrint}
+	quotableNames  = spelling{allows: func(r rune) bool { return unicode.IsPrint(r) && r != '"' && r != '\\' }}
+)
+
+func isDigit(r rune) bool      { return '0' <= r && r <= '9' }
+func isLetter(r rune) bool     { return 'a' <= r|0x20 && r|0x20 <= 'z' }
+func isIdentifier(r rune) bool { return isLetter(r) || isDigit(r) || r == '_' }
+
+func startsWithLetter(name string) bool { return isLetter(rune(name[0])) }
+func startsIdentifier(name string) bool { return startsWithLetter(name) || name[0] == '_' }
+
+// symbolWords keep apart names such as "<5" and ">5", which would otherwise differ by a number alone.
+var symbolWords = map[rune]string{'<': "lt", '>': "gt", '=': "eq", '≤': "le", '≥': "ge", '+': "plus", '%': "pct", '&': "and"}
+
+// fit returns name if the format can hold it, and otherwise one like it that it can.
+func (s *spelling) fit(name string) string {
+	if strings.ContainsFunc(name, func(r rune) bool { return !s.allows(r) }) {
+		name = s.replaceCharacters(name)
+	}
+	if name = strings.TrimSpace(name); name == "" || s.starts != nil && !s.starts(name) {
+		name = "x" + name
+	}
+	if slices.ContainsFunc(s.reserved, func(word string) bool { return strings.EqualFold(word, name) }) {
+		name += "_"
+	}
+	return name
+}
+
+func (s *spelling) replaceCharacters(name string) string {
+	var spelled strings.Builder
+	for i, r := range name {
+		if s.allows(r) {
+			spelled.WriteRune(r)
+		} else if word := symbolWords[r]; word != "" {
+			spelled.WriteString("\x00" + word + "\x00")
+		} else if r == '-' && i+1 < len(name) && isDigit(rune(name[i+1])) && (i == 0 || name[i-1] == ' ') {
+			spelled.WriteString("\x00m") // a minus sign
+		} else if bare := rune(norm.NFD.String(string(r))[0]); bare < unicode.MaxASCII && isLetter(bare) {
+			spelled.WriteRune(bare)
+		} else {
+			spelled.WriteByte(0)
+		}
+	}
+	return strings.Join(strings.FieldsFunc(spelled.String(), func(r rune) bool { return r == 0 }), "_")
+}
+
+// fitAll fits names so that they stay distinct. Those that fit already are never changed.
+func (s *spelling) fitAll(all []string) []string {
+	if s == nil {
+		return all
+	}
+	fitted := make([]string, len(all))
+	for i, name := range all {
+		fitted[i] = s.fit(name)
+	}
+	if slices.Equal(fitted, all) {
+		return all
+	}
+	taken := distinctNames{}
+	for i, name := range all {
+		if fitted[i] == name {
+			taken[strings.ToLower(name)] = 1
+		}
+	}
+	for i, name := range all {
+		if fitted[i] != name {
+			fitted[i] = taken.claim(fitted[i])
+		}
+	}
+	return fitted
+}
+
+// distinctNames holds, for each name in use, the last number that was appended to it.
+// Letter case does not tell names apart, as it does not for every tool.
+type distinctNames map[string]int
+
+// claim returns name, with a number appended if it is in use.
+func (taken distinctNames) claim(name string) string {
+	key, suffix := strings.ToLower(name), ""
+	for taken[key+suffix] > 0 {
+		taken[key]++
+		suffix = "_" + strconv.Itoa(taken[key])
+	}
+	taken[key+suffix] = 1
+	return name + suffix
+}
+
+// respell returns the model with names that the format can hold. A renamed node without a label gets its old name as one.
+func (f *Format) respell(m *elicit.Model) (*elicit.Model, []Renaming) {
+	var renamed []Renaming
+	m = m.Clone()
+	for v, name := range f.nodeNames.fitAll(m.NodeNames()) {
+		n := &m.Nodes[v]
+		if name != n.Name {
+			renamed, n.Label = append(renamed, Renaming{Node: n.Name, To: name}), cmp.Or(n.Label, n.Name)
+		}
+		states := f.stateNames.fitAll(n.States)
+		for i, state := range states {
+			if state != n.States[i] {
+				renamed = append(renamed, Renaming{n.Name, n.States[i], state})
+			}
+		}
+		n.Name, n.States = name, states
+	}
+	return m, renamed
+}

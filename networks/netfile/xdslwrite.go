@@ -1,0 +1,128 @@
+package netfile
+
+import (
+	"cmp"
+	"encoding/xml"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/credence/credence/elicit"
+)
+
+var genieNames = spelling{allows: isIdentifier, starts: startsWithLetter}
+
+// causesNothing reports whether a cause's distribution is certain of absence.
+func causesNothing(effect []float64) bool {
+	return effect == nil || !slices.ContainsFunc(effect[1:], func(p float64) bool { return p > 0 })
+}
+
+// fitsGeNIe reports whether a node is a noisy-MAX as GeNIe defines it: each parent has a state that causes nothing.
+func fitsGeNIe(m *elicit.Model, node int) bool {
+	noisy := m.Nodes[node].NoisyMax
+	return noisy != nil && len(noisy.Causes) > 0 && !slices.ContainsFunc(noisy.Causes, func(cause [][]float64) bool { return !slices.ContainsFunc(cause, causesNothing) })
+}
+
+func writeXDSL(w io.Writer, m *elicit.Model) (lost []string, err error) {
+	lost = reverseNoisyStates(m).lines()
+	p := newPrinter(w)
+	p.put(xml.Header, `<smile version="1.0" id="`, genieNames.fit(cmp.Or(m.Name, "Network1")), "\" numsamples=\"10000\">\n\t<nodes>\n")
+	// GeNIe wants parents before their children.
+	order := m.Order()
+	for _, v := range order {
+		p.genieNode(m, &m.Nodes[v])
+	}
+	p.put("\t</nodes>\n")
+	p.genieCases(m)
+	p.put("\t<extensions>\n\t\t<genie version=\"1.0\" app=\"credence\" name=\"", escapeXML(m.Name), "\">\n")
+	p.genieComment("\t\t\t", m.Description)
+	for v, at := range placed(m, order) {
+		n := &m.Nodes[v]
+		p.put("\t\t\t<node id=\"", n.Name, "\">\n")
+		p.element("\t\t\t\t", "name", cmp.Or(n.Label, n.Name))
+		p.put("\t\t\t\t<interior color=\"e5f6f7\" />\n\t\t\t\t<outline color=\"000080\" />\n\t\t\t\t<font color=\"000000\" name=\"Arial\" size=\"8\" />\n\t\t\t\t<position>")
+		x, y := math.Round(at.X), math.Round(at.Y)
+		p.numbers([]float64{x - nodeWidth/2, y - nodeHeight/2, x + nodeWidth/2, y + nodeHeight/2}, " ")
+		p.put("</position>\n")
+		p.genieComment("\t\t\t\t", n.Description)
+		p.put("\t\t\t</node>\n")
+	}
+	p.put("\t\t</genie>\n\t</extensions>\n</smile>\n")
+	return lost, p.Flush()
+}
+
+// genieComment writes line breaks as GeNIe does.
+func (p printer) genieComment(indent, text string) {
+	if text != "" {
+		p.element(indent, "comment", strings.ReplaceAll(text, "\n", `\n`))
+	}
+}
+
+func (p printer) genieNode(m *elicit.Model, n *elicit.Node) {
+	kind := "cpt"
+	if n.NoisyMax != nil {
+		kind = "noisymax"
+	}
+	p.put("\t\t<", kind, ` id="`, n.Name, "\">\n")
+	for _, state := range n.States {
+		p.put("\t\t\t<state id=\"", state, "\" />\n")
+	}
+	if len(n.Parents) > 0 {
+		p.element("\t\t\t", "parents", strings.Join(parentNames(m, n), " "))
+	}
+	list := func(tag string, values []float64) {
+		p.put("\t\t\t<", tag, ">")
+		p.numbers(values, " ")
+		p.put("</", tag, ">\n")
+	}
+	if n.NoisyMax != nil {
+		strengths, parameters := genieParameters(n.NoisyMax)
+		list("strengths", strengths)
+		list("parameters", parameters)
+	} else {
+		list("probabilities", n.Table)
+	}
+	p.put("\t\t</", kind, ">\n")
+}
+
+// genieParameters lists each parent's states with one that causes nothing last,
+// and their distributions and the leak from the most severe state to absence.
+func genieParameters(noisy *elicit.NoisyMax) (strengths, parameters []float64) {
+	nothing := make([]float64, len(noisy.Leak))
+	nothing[0] = 1
+	add := func(effect []float64) {
+		if effect == nil {
+			effect = nothing
+		}
+		parameters = append(parameters, reversed(effect)...)
+	}
+	for _, cause := range noisy.Causes {
+		idle := slices.IndexFunc(cause, causesNothing)
+		for state, effect := range cause {
+			if state != idle {
+				strengths = append(strengths, float64(state))
+				add(effect)
+			}
+		}
+		strengths = append(strengths, float64(idle))
+		add(nil)
+	}
+	add(noisy.Leak)
+	return strengths, parameters
+}
+
+func (p printer) genieCases(m *elicit.Model) {
+	if len(m.Scenarios) == 0 {
+		return
+	}
+	p.put("\t<cases>\n")
+	for _, s := range m.Scenarios {
+		p.put("\t\t<case name=\"", escapeXML(s.Name), "\">\n")
+		for _, f := range s.Findings {
+			p.put("\t\t\t<evidence node=\"", m.Nodes[f.Node].Name, `" state="`, m.Nodes[f.Node].States[f.State], "\" />\n")
+		}
+		p.put("\t\t</case>\n")
+	}
+	p.put("\t</cases>\n")
+}
