@@ -35,7 +35,7 @@ func TestBIFRowsAreMatchedByLabel(t *testing.T) {
 
 func TestBIFFaults(t *testing.T) {
 	assertFaults(t, "n.bif", strings.Replace(bifHead, "0.75", "0.5", 1)+"probability ( C | A ) {\n(<5) 1, 0;\n(<5) 1, 0;\n(Asy/Pach) 1, 0;\n(Asy/Patch) 1;\n}",
-		"n.bif:5: node A: the probabilities sum to 0.75",
+		"n.bif:5: node A: row 1 of its table: the probabilities sum to 0.75",
 		"n.bif:9: node C: the row is given twice",
 		`n.bif:10: node C: for A: unknown state "Asy/Pach"; did you mean "Asy/Patch"?`,
 		"n.bif:11: node C: the row has 1 number")
