@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"github.com/credence/credence/internal/cli"
+	_ "github.com/credence/credence/internal/heap"
 )
 
 func main() {

@@ -30,7 +30,6 @@ var version string
 
 // Main runs the process's command line and returns its exit status.
 func Main() int {
-	tuneCollector()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second Ctrl-C ends a command that is not listening for the first.
 	context.AfterFunc(ctx, stop)

@@ -1,0 +1,5 @@
+//go:build !purego
+
+// func growStack()
+TEXT ·growStack(SB), $33554432-0
+	RET
