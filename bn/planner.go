@@ -155,7 +155,7 @@ func (p *planner) search(ctx context.Context, want Want, runs float64) (part, er
 	const (
 		maxTries = 200
 		// Searching may take this share of the time that the best plan so far would take.
-		share = 0.15
+		share = 0.08
 		// A plan that will be refused anyway gets at most this many nanoseconds.
 		maxSpent = 2e9
 	)

@@ -50,7 +50,7 @@ func planShared(e *Engine, want Want, cases int) *sharedPlan {
 		p.live[v] = e.states[:size]
 	}
 	// Any node may be observed, so all are relevant.
-	best, err := p.search(context.Background(), Want{Nodes: e.order}, float64(min(cases, 10_000))/2)
+	best, err := p.search(context.Background(), Want{Nodes: e.order}, float64(min(cases, 10_000))/lanes)
 	if err != nil || best.price.work > float64(budget) {
 		return nil
 	}

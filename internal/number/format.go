@@ -11,8 +11,12 @@ func Exact(x float64) string { return string(AppendExact(nil, x)) }
 
 // AppendExact appends Exact(x). For finite x it is valid in JSON and YAML.
 func AppendExact(buffer []byte, x float64) []byte {
+	// Observed and impossible states are much of what is printed.
+	if x == 0 || x == 1 {
+		return append(buffer, '0'+byte(x))
+	}
 	format := byte('f')
-	if size := math.Abs(x); size != 0 && (size < 1e-6 || size >= 1e21) {
+	if size := math.Abs(x); size < 1e-6 || size >= 1e21 {
 		format = 'e'
 	}
 	return strconv.AppendFloat(buffer, x, format, -1, 64)

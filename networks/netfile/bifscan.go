@@ -126,10 +126,15 @@ func (s *bifScanner) words(into [][]byte, closing byte, wanted int) [][]byte {
 	return into
 }
 
-// numbers takes numbers up to a semicolon, stores as many as fit, and returns how many there were.
+// numbers takes numbers up to a semicolon, stores as many as fit into a list of
+// zeros, and returns how many there were.
 func (s *bifScanner) numbers(into []float64) (count int) {
 	text, at := s.text, s.at
 	for at < len(text) {
+		// Large tables are mostly zeros.
+		for ; at+5 < len(text) && string(text[at:at+5]) == " 0.0,"; at += 5 {
+			count++
+		}
 		if c := text[at]; c == ',' || bifClass[c] == bifSpace {
 			at++
 			continue
@@ -148,7 +153,9 @@ func (s *bifScanner) numbers(into []float64) (count int) {
 		if count < len(into) {
 			into[count] = value
 		}
-		count, at = count+1, at+length
+		if count, at = count+1, at+length; at < len(text) && text[at] == ',' {
+			at++
+		}
 	}
 	s.at = at
 	s.unexpected("a finite number or ;")

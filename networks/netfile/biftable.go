@@ -20,8 +20,10 @@ type bifTable struct {
 	faults elicit.Faults
 	filled []bool
 	labels [][]byte
-	// when has the states of the last row, which predict those of the next.
-	when []int
+	// states has each parent's states, and when those of the last row.
+	states  [][]string
+	when    []int
+	indexes map[int]*names.Index
 	// Workers that shared a cache line would slow each other down.
 	_ [64]byte
 }
@@ -34,6 +36,12 @@ func (t *bifTable) read(m *elicit.Model, text []byte, block bifBlock) {
 	rows, size := int(m.Rows(block.node)), len(t.node.States)
 	t.node.Table = make([]float64, rows*size)
 	t.filled, t.when = append(t.filled[:0], make([]bool, rows)...), append(t.when[:0], make([]int, len(t.node.Parents))...)
+	if t.states = t.states[:0]; t.indexes == nil {
+		t.indexes = map[int]*names.Index{}
+	}
+	for _, p := range t.node.Parents {
+		t.states = append(t.states, m.Nodes[p.Node].States)
+	}
 	var fallback []float64
 	before := len(t.faults)
 	for t.err == nil && !t.accept('}') && len(t.faults) < before+maxBlockFaults {
@@ -97,30 +105,58 @@ func (t *bifTable) readRow() error {
 	return t.readNumbers(t.node.Table[row*size:][:size])
 }
 
+// readLabels returns the row that the states up to the closing parenthesis name.
 func (t *bifTable) readLabels() (row int, err error) {
-	parents := t.node.Parents
-	if t.labels = t.words(t.labels[:0], ')', len(parents)); t.err != nil {
+	if row, predicted := t.predictLabels(); predicted {
+		return row, nil
+	}
+	if t.labels = t.words(t.labels[:0], ')', len(t.states)); t.err != nil {
 		return 0, nil
-	} else if len(t.labels) != len(parents) {
-		return 0, fmt.Errorf("the row names %s, but the node has %s", number.Count(len(t.labels), "state"), number.Count(len(parents), "parent"))
+	} else if len(t.labels) != len(t.states) {
+		return 0, fmt.Errorf("the row names %s, but the node has %s", number.Count(len(t.labels), "state"), number.Count(len(t.states), "parent"))
 	}
 	for i, label := range t.labels {
-		parent := &t.model.Nodes[parents[i].Node]
-		states, state := parent.States, t.when[i]
-		// Whichever parent changes fastest, a state is nearly always the last one, the next or the first.
-		if states[state] != string(label) {
-			if state++; state == len(states) || states[state] != string(label) {
-				state = slices.IndexFunc(states, func(s string) bool { return s == string(label) })
-			}
+		parent := t.node.Parents[i].Node
+		if t.indexes[parent] == nil {
+			t.indexes[parent] = names.NewIndex(t.states[i])
 		}
-		if state < 0 {
-			if state, err = names.Match("state", string(label), states); err != nil {
-				return 0, fmt.Errorf("for %s: %w", parent.Name, err)
-			}
+		state, err := t.indexes[parent].Match("state", string(label))
+		if err != nil {
+			return 0, fmt.Errorf("for %s: %w", t.model.Nodes[parent].Name, err)
 		}
-		t.when[i], row = state, row*len(states)+state
+		t.when[i], row = state, row*len(t.states[i])+state
 	}
 	return row, nil
+}
+
+// predictLabels reads labels without taking them apart. Whichever parent changes
+// fastest, each state is nearly always the last row's or the one after it.
+func (t *bifTable) predictLabels() (row int, predicted bool) {
+	rest := t.text[t.at:]
+	for i, states := range t.states {
+		end := byte(',')
+		if i == len(t.states)-1 {
+			end = ')'
+		}
+		isNext := func(label string) bool {
+			return len(label) < len(rest) && rest[len(label)] == end && string(rest[:len(label)]) == label
+		}
+		state := t.when[i]
+		if !isNext(states[state]) {
+			if state++; state == len(states) {
+				state = 0
+			}
+			if !isNext(states[state]) {
+				return 0, false
+			}
+		}
+		t.when[i], row, rest = state, row*len(states)+state, rest[len(states[state])+1:]
+		if len(rest) > 0 && rest[0] == ' ' {
+			rest = rest[1:]
+		}
+	}
+	t.at = len(t.text) - len(rest)
+	return row, len(t.states) > 0
 }
 
 // readWhole reads a table in one list. There the node's own state changes
