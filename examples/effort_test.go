@@ -10,7 +10,7 @@ import (
 
 // generateStories makes the stories of some projects. Hours grow a little faster
 // than points, and depend on a story's words, its risk, and the luck of its project.
-func generateStories(seed uint64, title string, projects []string, storiesEach, firstID int, finished bool) []byte {
+func generateStories(seed uint64, title string, projects []string, storiesEach, id int, finished bool) []byte {
 	random := rand.New(rand.NewPCG(seed, 5))
 	type factor struct {
 		name  string
@@ -28,12 +28,12 @@ func generateStories(seed uint64, title string, projects []string, storiesEach, 
 	}
 	for p, project := range projects {
 		luck := 0.15 * random.NormFloat64()
-		for s := range storiesEach {
+		for range storiesEach/2 + p*7%(storiesEach+1) {
 			verb, area, risk := pick(random, verbs), pick(random, areas), pick(random, risks)
 			points, interfaces := pick(random, []float64{1, 2, 2, 3, 3, 5, 5, 8, 13}), pick(random, []float64{0, 0, 1, 1, 2, 4})
 			hours := 3 * math.Pow(points, 1.1) * verb.hours * area.hours * risk.hours * (1 + 0.15*interfaces) * math.Exp(luck+0.3*random.NormFloat64())
-			fmt.Fprintf(&out, "\nS-%d,%s,%s %s %s,%s,%s,%g,%g", firstID+p*storiesEach+s, project, verb.name, pick(random, things), pick(random, places), area.name, risk.name, points, interfaces)
-			if finished {
+			fmt.Fprintf(&out, "\nS-%d,%s,%s %s %s,%s,%s,%g,%g", id, project, verb.name, pick(random, things), pick(random, places), area.name, risk.name, points, interfaces)
+			if id++; finished {
 				fmt.Fprintf(&out, ",%.1f", hours)
 			}
 		}
@@ -65,7 +65,7 @@ func TestEffortTablesMatchTheirGenerators(t *testing.T) {
 	past := []string{"alder", "birch", "cedar", "elm", "fir", "hazel", "larch", "maple", "oak", "pine", "rowan", "willow"}
 	matchFiles(t, map[string][]byte{
 		"stories.csv":     generateStories(1, "# Generated data: the finished user stories of made-up projects", past, 20, 1, true),
-		"backlog.csv":     generateStories(2, "# Generated data: user stories still to do, like those of stories.csv", []string{"willow", "yew"}, 6, 241, false),
+		"backlog.csv":     generateStories(2, "# Generated data: user stories still to do, like those of stories.csv", []string{"willow", "yew"}, 8, 301, false),
 		"test-cycles.csv": generateTestCycles(1, "# Generated data: made-up cycles of manual functional tests"),
 	})
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/credence/credence/internal/parallel"
 	"github.com/credence/credence/internal/simd"
-	"github.com/credence/credence/models/evaluate"
 	"github.com/credence/credence/models/features"
 	"github.com/credence/credence/models/internal/linalg"
 	"github.com/credence/credence/models/learner"
@@ -23,8 +22,6 @@ const (
 	kernelRows = 1500
 	// boostingRows is the fewest rows on which boosting is worth trying.
 	boostingRows = 300
-	// mostMembers bounds the learners that are averaged.
-	mostMembers = 10
 )
 
 // candidate is one learner of what the line leaves unexplained. A nil kind adds nothing to the line.
@@ -45,12 +42,9 @@ type candidate struct {
 // leaves, and are averaged with weights from cross-validation.
 func (t *training) blendEstimators(ctx context.Context) error {
 	candidates := effortCandidates(t.data.X)
-	var folds []fold
-	if t.Tuning != NoTuning {
-		var err error
-		if folds, err = t.folds(ctx, budget{repeats: 1, enough: 1000, trainRows: 20_000}); err != nil {
-			return err
-		}
+	folds, err := t.blendingFolds(ctx)
+	if err != nil {
+		return err
 	}
 	misses := make([][]float64, len(candidates))
 	for _, f := range folds {
@@ -72,10 +66,10 @@ func (t *training) blendEstimators(ctx context.Context) error {
 			return err
 		}
 	}
-	weights := blendWeights(candidates, misses)
+	weights := blend{start: startingWeights(candidates, misses), trust: 0.5}.weights(misses)
 	line, rest := splitOffLine(t.data)
 	members, last := make([]Member, len(candidates)), fold{seed: t.random.Uint64()}
-	err := parallel.For(ctx, len(candidates), func(c int) (err error) {
+	err = parallel.For(ctx, len(candidates), func(c int) (err error) {
 		if kind := candidates[c].kind; kind != nil && weights[c] > 0 {
 			members[c] = Member{Kind: kind.Name, Settings: kind.Pairs(candidates[c].settings), Weight: weights[c] * rest.spread}
 			members[c].model, err = candidates[c].fit(ctx, rest.Data, last.random())
@@ -140,66 +134,25 @@ func effortCandidates(x learner.Matrix) []candidate {
 	return candidates
 }
 
-// blendWeights returns weights that add up to one. misses has each candidate's
-// errors on the same held-out rows, or none.
-//
-// Every family starts with an equal weight, which goes mostly to its better
-// settings. The weights then move toward the blend with the least absolute error,
-// as far as the number of rows warrants: they minimise trust·ln(error) plus their
-// Kullback-Leibler divergence from the start, by mirror descent.
-func blendWeights(candidates []candidate, misses [][]float64) []float64 {
-	const steps = 200
-	rows := float64(len(misses[0]))
-	trust := rows * 0.5
-	start, totals := make([]float64, len(candidates)), make([]float64, len(candidates))
-	sizes := make([]float64, len(candidates))
+// startingWeights gives every family an equal weight, which goes mostly to its
+// better settings. The line alone counts half.
+func startingWeights(candidates []candidate, misses [][]float64) []float64 {
+	sharpness := min(float64(len(misses[0])), 100) / 2
+	sizes, least := make([]float64, len(candidates)), slices.Repeat([]float64{math.Inf(1)}, len(candidates))
 	for c, miss := range misses {
 		sizes[c] = floats.Norm(miss, 1) + 1e-12
+		least[candidates[c].family] = min(least[candidates[c].family], sizes[c])
 	}
+	start, totals := make([]float64, len(candidates)), make([]float64, len(candidates))
 	for c, own := range candidates {
-		best := sizes[c]
-		for other := range candidates {
-			if candidates[other].family == own.family {
-				best = min(best, sizes[other])
-			}
-		}
-		start[c] = math.Pow(sizes[c]/best, -min(rows, 100)*0.5) + 1e-9
+		start[c] = math.Pow(sizes[c]/least[own.family], -sharpness) + 1e-9
 		totals[own.family] += start[c]
 	}
 	for c, own := range candidates {
 		start[c] /= totals[own.family]
 	}
-	start[0] *= 0.5
-	weights := normalised(slices.Clone(start))
-	blend := make([]float64, len(misses[0]))
-	for step := 0; step < steps && rows > 0; step++ {
-		clear(blend)
-		for c, miss := range misses {
-			simd.AddScaled(blend, weights[c], miss)
-		}
-		size := floats.Norm(blend, 1) + 1e-12
-		for i, miss := range blend {
-			blend[i] = math.Copysign(1/size, miss)
-		}
-		rate := min(0.1, 2/trust)
-		for c, miss := range misses {
-			slope := max(-10, min(simd.Dot(blend, miss), 10))
-			weights[c] *= math.Exp(-rate * (trust*slope + math.Log(weights[c]/start[c])))
-			weights[c] = max(weights[c], 1e-200)
-		}
-		normalised(weights)
-	}
-	for rank, c := range evaluate.Descending(weights) {
-		if rank >= mostMembers || weights[c] < 0.02 {
-			weights[c] = 0
-		}
-	}
-	return normalised(weights)
-}
-
-func normalised(weights []float64) []float64 {
-	floats.Scale(1/floats.Sum(weights), weights)
-	return weights
+	start[0] /= 2
+	return start
 }
 
 // lineKind stands for the line in a model file.
@@ -214,7 +167,7 @@ type remainder struct {
 }
 
 // splitOffLine fits a line of least absolute error on the input that correlates
-// most with the target. The line is level if chance alone could give that correlation.
+// most with the target. It levels out as that correlation nears what chance would give.
 func splitOffLine(data learner.Data) (*linalg.Affine, remainder) {
 	line := &linalg.Affine{Weights: make([]float64, len(data.X.Columns))}
 	best, strongest := -1, 0.0
@@ -223,8 +176,11 @@ func splitOffLine(data learner.Data) (*linalg.Affine, remainder) {
 			best, strongest = j, math.Abs(r)
 		}
 	}
-	if best >= 0 && -float64(data.X.Rows-2)*math.Log1p(-min(strongest*strongest, 1-1e-15)) > 6+2*math.Log(float64(len(line.Weights))) {
-		line.Weights[best] = leastAbsoluteSlope(data.X.Columns[best], data.Y)
+	if best >= 0 {
+		// The statistic of the likelihood ratio, less the most that so many columns give by chance.
+		const convincing = 6
+		evidence := -float64(data.X.Rows-2)*math.Log1p(-min(strongest*strongest, 1-1e-15)) - 2*math.Log(float64(len(line.Weights)))
+		line.Weights[best] = max(0, min(evidence/convincing, 1)) * leastAbsoluteSlope(data.X.Columns[best], data.Y)
 	}
 	rest := floats.SubTo(make([]float64, data.X.Rows), data.Y, line.Predict(data.X))
 	line.Intercept = linalg.Quantile(slices.Clone(rest), 0.5)

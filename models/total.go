@@ -37,7 +37,7 @@ type Total struct {
 const (
 	// The number of draws falls with the rows from mostDraws to fewestDraws: long
 	// sums vary little but for the shared error, which is drawn evenly.
-	mostDraws, fewestDraws, rowDraws = 10_000, 400, 20_000_000
+	mostDraws, fewestDraws, rowDraws = 10_000, 400, 3_000_000
 	// A row's factor is looked up by its normal score, in steps from -farthestScore up.
 	scoreSteps, farthestScore = 1024, 4.0
 	densityPoints             = 120

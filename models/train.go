@@ -136,6 +136,10 @@ type budget struct {
 	enough, trainRows int
 }
 
+func usualBudget(repeats int) budget {
+	return budget{repeats: repeats, enough: 1000, trainRows: 20_000}
+}
+
 // folds returns the folds on which candidates are judged: none, if the rows are too few.
 func (t *training) folds(ctx context.Context, b budget) ([]fold, error) {
 	if t.data.Y == nil {

@@ -17,7 +17,7 @@ import (
 
 // searchBudget bounds the rows on which one of many candidates of a kind is judged.
 func searchBudget(kind *learner.Kind, repeats int) budget {
-	b := budget{repeats: repeats, enough: 1000, trainRows: 20_000}
+	b := usualBudget(repeats)
 	// The time of these grows faster than their rows.
 	if slices.Contains([]string{"svr", "svm", "svdd", "mlp", "mlpp"}, kind.Name) {
 		b.trainRows = 2000

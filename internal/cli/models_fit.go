@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 
 	"github.com/urfave/cli/v2"
 
@@ -64,6 +65,9 @@ func (task modelTask) fit(c *call) error {
 
 // checkModelOutput refuses, before any work, to replace anything but an earlier model.
 func checkModelOutput(path string) error {
+	if _, err := os.Stat(filepath.Dir(path)); err != nil {
+		return err
+	}
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
 		return nil // whatever else is wrong, writing reports
 	}

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -137,6 +136,7 @@ func (c *call) count(flag string, least int) (int, error) {
 // fixSettings gives each pair to every model that has such a setting or, if it is
 // written as in svr.c=10, to that model alone.
 func fixSettings(recipes []models.Recipe, pairs []string) error {
+	given := make([][]string, len(recipes))
 	for _, pair := range pairs {
 		only := ""
 		if model, rest, ok := strings.Cut(pair, "."); ok && !strings.Contains(model, "=") {
@@ -152,18 +152,16 @@ func fixSettings(recipes []models.Recipe, pairs []string) error {
 				refusal = errors.New("auto has no settings; name a model with --model")
 				continue
 			}
-			settings, err := r.Kind.Parse([]string{pair})
+			settings, err := r.Kind.Parse(append(given[i], pair))
 			name, _, _ := strings.Cut(pair, "=")
-			if known := slices.ContainsFunc(r.Kind.Settings, func(s learner.Setting) bool { return strings.EqualFold(s.Name, name) }); err != nil && known {
+			switch {
+			case err == nil:
+				r.Settings, given[i], taken = settings, append(given[i], pair), true
+			case slices.ContainsFunc(r.Kind.Settings, func(s learner.Setting) bool { return strings.EqualFold(s.Name, name) }):
 				return err
-			} else if err != nil {
+			default:
 				refusal = err
-				continue
 			}
-			if taken = true; r.Settings == nil {
-				r.Settings = learner.Settings{}
-			}
-			maps.Copy(r.Settings, settings)
 		}
 		if !taken {
 			return refusal

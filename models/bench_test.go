@@ -1,0 +1,47 @@
+package models
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/credence/credence/models/features"
+	"github.com/credence/credence/models/learner"
+)
+
+// BenchmarkThesisWrapper is the job for which Guerreiro e Silva (2009) reports 181
+// minutes: 66 subsets, each on 40 repeats of 5 folds, which makes 13,200 fits.
+func BenchmarkThesisWrapper(b *testing.B) {
+	d, r := effortData(wideTable(30, 11, seeded(1))), recipe(Effort, "mlp")
+	r.Settings = learner.Settings{"hidden": 20, "epochs": 200, "restarts": 1}
+	r.Selection = Selection{Method: Wrapper, Search: features.Forward, Repeats: 40}
+	for b.Loop() {
+		if tried := must(Select(b.Context(), d, r, nil, seeded(1))).Tried; tried != 66 {
+			b.Fatalf("%d subsets", tried)
+		}
+	}
+}
+
+func BenchmarkFitEffort(b *testing.B) {
+	for _, size := range [][2]int{{100, 15}, {1000, 15}, {10_000, 15}, {100_000, 15}, {100, 1500}} {
+		b.Run(fmt.Sprintf("%dx%d", size[0], size[1]), func(b *testing.B) {
+			past := wideTable(size[0], size[1], seeded(1))
+			for b.Loop() {
+				fit(effortData(past), recipe(Effort, Auto), 0)
+			}
+		})
+	}
+}
+
+func BenchmarkFitDefects(b *testing.B) {
+	past := example("metrics.csv")
+	for b.Loop() {
+		fit(defectData(past), recipe(Defects, Auto), 0)
+	}
+}
+
+func BenchmarkEstimateTotal(b *testing.B) {
+	m, backlog := fit(effortData(wideTable(500, 15, seeded(1))), recipe(Effort, Auto), 0), wideTable(1000, 15, seeded(2))
+	for b.Loop() {
+		estimate(m, backlog, EstimateOptions{})
+	}
+}

@@ -1,0 +1,103 @@
+package models
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/credence/credence/table"
+)
+
+// predictions returns all that a model says of a table, as JSON, which has no NaN.
+func predictions(m *Model, t *table.Table) ([]byte, error) {
+	var result any
+	var err error
+	if m.Task == Effort {
+		result, err = m.Estimate(context.Background(), t, EstimateOptions{}, seeded(1))
+	} else {
+		result, err = m.Rank(context.Background(), t, RankOptions{Budget: 0.5})
+	}
+	if err != nil {
+		return nil, err
+	}
+	return must(json.Marshal(result)), nil
+}
+
+func sampleTables() map[Task]*table.Table {
+	return map[Task]*table.Table{Effort: example("stories.csv").Rows(span(0, 50)), Defects: example("metrics.csv").Rows(span(130, 180))}
+}
+
+func sampleData(task Task, t *table.Table) *Dataset {
+	if task == Effort {
+		return effortData(t)
+	}
+	return defectData(t)
+}
+
+func TestEveryModelPredictsTheSameAfterLoading(t *testing.T) {
+	for task, past := range sampleTables() {
+		for i, kind := range Kinds(task) {
+			r := Recipe{Kind: kind, Tuning: NoTuning, Components: float64(i % 2 * 3)}
+			m, next := fit(sampleData(task, past), r, 2), past.Rows(span(0, 3))
+			if before, after := must(predictions(m, next)), must(predictions(must(Decode(encoded(m))), next)); !bytes.Equal(before, after) {
+				t.Errorf("%s %s:\n%s\n%s", task, kind.Name, before, after)
+			}
+		}
+	}
+}
+
+// The files in testdata were written by version 1, and are never written anew.
+func TestStoredModelsStillOpen(t *testing.T) {
+	stories := read("project,title,area,risk,points,interfaces\nalder,Edit orders on mobile,data,high,5,1\n")
+	for name, want := range map[string][]float64{"effort-v1.json": {35.841911, 66.871238}, "effort-auto-v1.json": {32.788673, 79.921003}} {
+		row := estimate(must(Decode(must(os.ReadFile("testdata/"+name)))), stories, EstimateOptions{}).Rows[0]
+		between(t, "estimate", row.Estimate, want[0]-1e-5, want[0]+1e-5)
+		between(t, "p90", row.P90, want[1]-1e-5, want[1]+1e-5)
+	}
+	modules := read("layer,loc,complexity,coupling,changes,authors,test_coverage\ncore,300,20,10,9,2,40\n")
+	_, scores := rank(must(Decode(must(os.ReadFile("testdata/defects-v1.json")))), modules, RankOptions{})
+	between(t, "score", scores[0], 0.066929, 0.066931)
+}
+
+func TestDecodeSaysWhatIsWrong(t *testing.T) {
+	good := string(encoded(fit(effortData(wideTable(20, 3, seeded(1))), untuned(Effort, "ridge"), 2)))
+	for text, want := range map[string]string{
+		"":                 "not a model file",
+		`{"rules": []}`:    "not a model file",
+		good[:len(good)/2]: "only part of one",
+		strings.Replace(good, `"version":1`, `"version":2`, 1):                "newer credence",
+		strings.Replace(good, `"kind":"ridge"`, `"kind":"auto"`, 1):           "damaged",
+		strings.Replace(good, `"weights":[`, `"weights":[1,`, 1):              "damaged",
+		strings.Replace(good, `"factors":[[`, `"factors":[[9,`, 1):            "damaged",
+		strings.Replace(good, `"columns":[`, `"columns":[null,`, 1):           "damaged",
+		strings.Replace(good, `"transform":"log"`, `"transform":"square"`, 1): "damaged",
+	} {
+		if _, err := Decode([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func FuzzDecode(f *testing.F) {
+	tables := sampleTables()
+	for _, path := range must(filepath.Glob("testdata/*.json")) {
+		f.Add(must(os.ReadFile(path)))
+	}
+	for task, names := range map[Task][]string{Effort: {"ridge", "tree", Ratio}, Defects: {Rules, Size, "kmeans-dd"}} {
+		for i, name := range names {
+			r := untuned(task, name)
+			r.Components = float64(2 - i)
+			f.Add(encoded(fit(sampleData(task, tables[task]), r, 2)))
+		}
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if m, err := Decode(data); err == nil {
+			// The table may be refused, but not with a panic or NaN.
+			_, _ = predictions(m, tables[m.Task].Rows([]int{0, 30}))
+		}
+	})
+}
