@@ -21,6 +21,8 @@ const (
 	maxFullColumns = 500
 	// emProgress is the least gain in mean log density that earns another round.
 	emProgress = 1e-3
+	// minShare keeps products clear of subnormal numbers, which are slow on many processors.
+	minShare = 1e-100
 	// minRows is the weight, in rows, below which a component is dropped.
 	minRows = 1e-3
 )
@@ -131,7 +133,7 @@ func (s MixtureShape) addMoments(sums []float64, g Gaussian, share []float64, t 
 	g.deviate(t)
 	root := t.Vector(2 * p)
 	for i, v := range share {
-		root[i] = math.Sqrt(v)
+		root[i] = math.Sqrt(max(v, minShare))
 	}
 	for j := range p {
 		deviation := t.Vector(p + j)
