@@ -35,7 +35,9 @@ func (m *Model) Export(options Options, keep func(node int) bool) (*Model, Assum
 			continue
 		}
 		f, err := m.build(v, r.author, r.learned, true)
-		faults.Add(m, v, 0, err)
+		if err != nil {
+			faults.Add(m, v, 0, fmt.Errorf("%w; another tool needs the whole table, so group the parents under intermediate nodes", err))
+		}
 		if cells += float64(len(f.table)); cells > maxExportCells {
 			return nil, Assumptions{}, m.Fault(-1, 0, fmt.Errorf("its tables together would have more than the limit of %d numbers", maxExportCells))
 		}

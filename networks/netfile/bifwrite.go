@@ -27,7 +27,11 @@ func startsBIFState(name string) bool {
 // writeBIF labels every row with its parents' states, so that no reader can take the order amiss.
 func writeBIF(w io.Writer, m *elicit.Model) (lost []string, err error) {
 	p := newPrinter(w)
-	p.put("network ", bifNodeNames.fit(cmp.Or(m.Name, "unknown")), " {\n}\n")
+	name := bifNodeNames.fit(cmp.Or(m.Name, "unknown"))
+	if m.Name != "" && name != m.Name {
+		lost = []string{"the spelling of the network's name, which becomes " + name}
+	}
+	p.put("network ", name, " {\n}\n")
 	for v := range m.Nodes {
 		n := &m.Nodes[v]
 		p.put("variable ", n.Name, " {\n  type discrete [ ", strconv.Itoa(len(n.States)), " ] { ", strings.Join(n.States, ", "), " };\n")
@@ -57,5 +61,5 @@ func writeBIF(w io.Writer, m *elicit.Model) (lost []string, err error) {
 		})
 		p.put("}\n")
 	}
-	return nil, p.Flush()
+	return lost, p.Flush()
 }

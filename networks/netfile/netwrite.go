@@ -34,7 +34,10 @@ func writeNET(w io.Writer, m *elicit.Model) (lost []string, err error) {
 	for v := range m.Nodes {
 		p.huginPotential(m, &m.Nodes[v])
 	}
-	return nil, p.Flush()
+	if strings.Contains(m.Name+m.Description, `"`) || slices.ContainsFunc(m.Nodes, func(n elicit.Node) bool { return strings.Contains(n.Label+n.Description, `"`) }) {
+		lost = []string{"quotation marks in labels and descriptions, which become apostrophes"}
+	}
+	return lost, p.Flush()
 }
 
 func (p printer) huginText(attribute, text string) {

@@ -26,7 +26,9 @@ func centreOf(xy []float64) *elicit.Position {
 		}
 		least[i%2], most[i%2] = min(least[i%2], x), max(most[i%2], x)
 	}
-	return &elicit.Position{X: (least[0] + most[0]) / 2, Y: (least[1] + most[1]) / 2}
+	// Hundredths are finer than any screen, and spare a file seventeen digits.
+	middle := func(axis int) float64 { return math.Round(50*(least[axis]+most[axis])) / 100 }
+	return &elicit.Position{X: middle(0), Y: middle(1)}
 }
 
 // positionIn reads a point or a box from a list of numbers.

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -37,11 +38,10 @@ func isDigit(r rune) bool      { return '0' <= r && r <= '9' }
 func isLetter(r rune) bool     { return 'a' <= r|0x20 && r|0x20 <= 'z' }
 func isIdentifier(r rune) bool { return isLetter(r) || isDigit(r) || r == '_' }
 
-func startsWithLetter(name string) bool { return isLetter(rune(name[0])) }
-func startsIdentifier(name string) bool { return startsWithLetter(name) || name[0] == '_' }
+func startsIdentifier(name string) bool { return isLetter(rune(name[0])) || name[0] == '_' }
 
 // symbolWords keep apart names such as "<5" and ">5", which would otherwise differ by a number alone.
-var symbolWords = map[rune]string{'<': "lt", '>': "gt", '=': "eq", '≤': "le", '≥': "ge", '+': "plus", '%': "pct", '&': "and"}
+var symbolWords = [utf8.RuneSelf]string{'<': "lt", '>': "gt", '=': "eq", '+': "plus", '%': "pct", '&': "and"}
 
 // fit returns name if the format can hold it, and otherwise one like it that it can.
 func (s *spelling) fit(name string) string {
@@ -62,12 +62,12 @@ func (s *spelling) replaceCharacters(name string) string {
 	for i, r := range name {
 		if s.allows(r) {
 			spelled.WriteRune(r)
-		} else if word := symbolWords[r]; word != "" {
-			spelled.WriteString("\x00" + word + "\x00")
+		} else if r < utf8.RuneSelf && symbolWords[r] != "" {
+			spelled.WriteString("\x00" + symbolWords[r] + "\x00")
 		} else if r == '-' && i+1 < len(name) && isDigit(rune(name[i+1])) && (i == 0 || name[i-1] == ' ') {
 			spelled.WriteString("\x00m") // a minus sign
-		} else if bare := rune(norm.NFD.String(string(r))[0]); bare < unicode.MaxASCII && isLetter(bare) {
-			spelled.WriteRune(bare)
+		} else if bare := rune(norm.NFD.String(string(r))[0]); isLetter(bare) {
+			spelled.WriteRune(bare) // without its accent
 		} else {
 			spelled.WriteByte(0)
 		}

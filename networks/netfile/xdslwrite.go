@@ -7,11 +7,16 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/credence/credence/elicit"
 )
 
-var genieNames = spelling{allows: isIdentifier, starts: startsWithLetter}
+// GeNIe's identifiers start with a letter, of any alphabet.
+var genieNames = spelling{
+	allows: func(r rune) bool { return isIdentifier(r) || unicode.IsLetter(r) },
+	starts: func(name string) bool { return strings.IndexFunc(name, unicode.IsLetter) == 0 },
+}
 
 // causesNothing reports whether a cause's distribution is certain of absence.
 func causesNothing(effect []float64) bool {
