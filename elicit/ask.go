@@ -183,6 +183,9 @@ func (p *Panel) Sample(rng *rand.Rand, states []int) []int {
 	return states[:len(p.Model.Nodes)]
 }
 
+// Options returns those that the panel was made with.
+func (p *Panel) Options() Options { return p.options }
+
 // Interventions returns the panel's Options.Do.
 func (p *Panel) Interventions() []bn.Observation { return p.options.Do }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -16,6 +17,9 @@ import (
 // DefaultPriorRecords makes each row of an expert's table worth ten records: one
 // odd project barely moves it, and thirty outweigh it.
 const DefaultPriorRecords = 10
+
+// MaxPriorRecords is a prior that no records can move.
+const MaxPriorRecords = 1e12
 
 // LearnOptions are the settings of Learn.
 type LearnOptions struct {
@@ -68,12 +72,13 @@ type Change struct {
 // record is dropped. It adds to what the panel has learned before, unless the
 // panel is AsGiven; then that is replaced.
 func (p *Panel) Learn(ctx context.Context, records []bn.Evidence, options LearnOptions) (*Lesson, error) {
+	records = slices.DeleteFunc(slices.Clone(records), func(e bn.Evidence) bool { return len(e.Observed)+len(e.Likelihoods) == 0 })
 	switch {
 	case len(p.options.Do) > 0:
 		return nil, errors.New("a panel with interventions cannot learn")
-	case !(options.PriorRecords >= 0 && options.PriorRecords <= 1e12):
-		return nil, errors.New("the prior must be worth from 0 to 1e12 records")
-	case !slices.ContainsFunc(records, func(e bn.Evidence) bool { return len(e.Nodes()) > 0 }):
+	case !(options.PriorRecords >= 0 && options.PriorRecords <= MaxPriorRecords):
+		return nil, fmt.Errorf("the prior must be worth from 0 to %g records", MaxPriorRecords)
+	case len(records) == 0:
 		return nil, errors.New("there is nothing to learn from: no record observes any node")
 	}
 	folds := min(options.Folds, len(records))

@@ -76,3 +76,23 @@ func (m *Model) CheckLearned(node int, l *Learned) error {
 	}
 	return nil
 }
+
+// TakeLearned replaces what the model has learned by what another version of it
+// has. The nodes must be the same in both; the experts' answers may differ.
+func (m *Model) TakeLearned(from *Model) error {
+	same := func(a, b Node) bool {
+		return a.Name == b.Name && slices.Equal(a.States, b.States) && slices.EqualFunc(a.Parents, b.Parents, func(p, q Parent) bool { return p.Node == q.Node })
+	}
+	if !slices.EqualFunc(m.Nodes, from.Nodes, same) {
+		return m.Fault(-1, 0, errors.New("its nodes were changed during learning; learn again"))
+	}
+	for v := range m.Nodes {
+		m.Nodes[v].Learned = from.Nodes[v].Learned
+	}
+	for _, expert := range from.Experts {
+		if e, err := m.FindExpert(expert.Name); err == nil {
+			m.Experts[e].Learned = expert.Learned
+		}
+	}
+	return nil
+}

@@ -65,13 +65,18 @@ func run(ctx context.Context, args []string, std streams) error {
 		Writer:                    std.stdout,
 		ErrWriter:                 std.stderr,
 		DisableSliceFlagSeparator: true,
-		EnableBashCompletion:      true,
 		ExitErrHandler:            func(*cli.Context, error) {},
 	}
 	for _, c := range commands() {
 		if c.name != "" {
 			app.Commands = append(app.Commands, c.build(std, args))
 		}
+	}
+	if len(args) > 0 && args[0] == completeWord {
+		for _, word := range completions(app.Commands, args[1:]) {
+			fmt.Fprintln(std.stdout, word)
+		}
+		return nil
 	}
 	ordered, err := reorder(app.Commands, args)
 	if err != nil {
@@ -84,7 +89,7 @@ func commands() []command {
 	return []command{
 		exampleCommand(), checkCommand(), withReport(inferCommand()), elicitCommand(), calibrateCommand(),
 		withReport(explainCommand()), learnCommand(), sampleCommand(), convertCommand(), serveCommand(),
-		withReport(rulesCommand()), withReport(effortCommand()), withReport(defectsCommand()),
+		withReport(rulesCommand()), withReport(effortCommand()), withReport(defectsCommand()), completionCommand(),
 	}
 }
 

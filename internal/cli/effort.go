@@ -12,7 +12,7 @@ import (
 )
 
 func effortCommand() command {
-	task := modelTask{Task: models.Effort, dataFlags: effortDataFlags, load: loadEffort}
+	task := modelTask{Task: models.Effort, dataFlags: effortDataFlags, load: loadEffort, contestFlags: networkContestFlags()}
 	return command{
 		name:     "effort",
 		summary:  "estimate effort from past projects, test cycles or stories",

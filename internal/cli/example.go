@@ -38,6 +38,13 @@ func exampleFiles() []string {
 
 func exampleName(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }
 
+func exampleNames() (all []string) {
+	for _, file := range exampleFiles() {
+		all = append(all, exampleName(file))
+	}
+	return all
+}
+
 // findExample takes a name with or without its ending.
 func findExample(name string) (file string, found bool) {
 	for _, file := range exampleFiles() {
@@ -61,11 +68,7 @@ func runExample(c *call) error {
 	}
 	file, found := findExample(c.args[0])
 	if !found {
-		var known []string
-		for _, file := range exampleFiles() {
-			known = append(known, exampleName(file))
-		}
-		return names.Unknown("example", c.args[0], known)
+		return names.Unknown("example", c.args[0], exampleNames())
 	}
 	content, err := readExample(file)
 	if err != nil {

@@ -33,7 +33,7 @@ func inferCommand() command {
 			&cli.BoolFlag{Name: "mpe", Usage: "give the most probable states of all nodes together"},
 			&cli.BoolFlag{Name: "approximate", Usage: "use likelihood weighting, for a network too large for exact inference"},
 			&cli.IntFlag{Name: "samples", Value: 100_000, Usage: "draw this `number` of samples for --approximate"},
-			&cli.StringSliceFlag{Name: "ignore", Category: tableCategory, Usage: "take no evidence from these `columns`, as in a,b"},
+			ignoreColumnsFlag(),
 		}, panelFlags(), bindingFlags(), recordFlags()),
 		run: runInfer,
 	}

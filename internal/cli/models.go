@@ -15,6 +15,8 @@ type modelTask struct {
 	// dataFlags are those that load reads.
 	dataFlags func() []cli.Flag
 	load      func(c *call, paths []string) (*models.Dataset, error)
+	// contestFlags add further contestants to a comparison.
+	contestFlags []cli.Flag
 }
 
 // flags returns a command's own flags, then those of every command that learns.

@@ -24,7 +24,7 @@ func (task modelTask) compareCommand(examples ...string) command {
 			&cli.IntFlag{Name: "repeats", DefaultText: "1", Usage: "draw the split this `number` of times"},
 			&cli.StringFlag{Name: "test", Usage: "learn from the tables and test on this `table`, such as the next release"},
 			&cli.BoolFlag{Name: "each", Usage: "compare on each table by itself, not on all as one"},
-		}, trainingFlags()...)...),
+		}, slices.Concat(trainingFlags(), task.contestFlags)...)...),
 		run: task.compare,
 	}
 }
@@ -89,8 +89,12 @@ func (task modelTask) compare(c *call) error {
 		if err != nil {
 			return err
 		}
+		networks, err := c.networkContestants(d)
+		if err != nil {
+			return err
+		}
 		bar := c.progress("Comparing")
-		comparison, err := models.Compare(c.Context.Context, d, contestants, plan, bar.Update, c.random())
+		comparison, err := models.Compare(c.Context.Context, d, slices.Concat(contestants, networks), plan, bar.Update, c.random())
 		if bar.Close(); err != nil {
 			return err
 		}

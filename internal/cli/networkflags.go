@@ -40,6 +40,10 @@ func interventionFlag() cli.Flag {
 	return &cli.StringSliceFlag{Name: "do", Usage: "intervene: cut a node from its parents and set it, as in `Node=state` (repeatable)"}
 }
 
+func ignoreColumnsFlag() cli.Flag {
+	return &cli.StringSliceFlag{Name: "ignore", Category: tableCategory, Usage: "take no evidence from these `columns`, as in a,b"}
+}
+
 // bindingFlags are the flags behind columns.
 func bindingFlags() []cli.Flag {
 	return []cli.Flag{
@@ -87,11 +91,15 @@ func (c *call) loadPanel(path string) (*elicit.Panel, error) {
 	if err != nil {
 		return nil, err
 	}
-	options, err := c.panelOptions(file.Model)
+	return c.panelOf(file.Model)
+}
+
+func (c *call) panelOf(model *elicit.Model) (*elicit.Panel, error) {
+	options, err := c.panelOptions(model)
 	if err != nil {
 		return nil, err
 	}
-	return elicit.NewPanel(file.Model, options)
+	return elicit.NewPanel(model, options)
 }
 
 // splitAssignment reads Node=text, where either side may hold an equals sign.

@@ -9,14 +9,11 @@ import (
 	"github.com/credence/credence/internal/names"
 )
 
-// completionFlag is what the shell's completion script appends to a command line.
-const completionFlag = "--generate-bash-completion"
-
 // reorder rewrites a command line as command, flags, "--", arguments, with each
 // flag under its first name. The cli package would take a flag after a file name
 // for one more file name, and refuses -e beside --evidence.
 func reorder(commands []*cli.Command, args []string) ([]string, error) {
-	if len(args) == 0 || args[len(args)-1] == completionFlag {
+	if len(args) == 0 {
 		return args, nil
 	}
 	if args[0] == "help" {
@@ -94,12 +91,18 @@ func commandNames(commands []*cli.Command) []string {
 }
 
 func findFlag(known []cli.Flag, name string) (cli.Flag, error) {
-	var all []string
 	for _, flag := range known {
 		if slices.Contains(flag.Names(), name) {
 			return flag, nil
 		}
-		all = append(all, "--"+flag.Names()[0])
 	}
-	return nil, usageError{names.Unknown("flag", "--"+name, all)}
+	return nil, usageError{names.Unknown("flag", "--"+name, flagNames(known))}
+}
+
+func flagNames(flags []cli.Flag) []string {
+	all := make([]string, len(flags))
+	for i, flag := range flags {
+		all[i] = "--" + flag.Names()[0]
+	}
+	return all
 }

@@ -19,6 +19,9 @@ func scalar(text string) string {
 	special := func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./+() ", r)
 	}
+	if _, isNumber := number.Parse(text); isNumber {
+		return text
+	}
 	if text == "" || strings.ContainsFunc(text, special) || strings.Trim(text, " -") != text || strings.EqualFold(text, "null") || strings.HasPrefix(text, "...") {
 		return strconv.Quote(text) // Go's escapes are all YAML's, too
 	}

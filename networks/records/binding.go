@@ -16,10 +16,12 @@ import (
 
 // Columns says which column observes which node, where their names do not.
 type Columns struct {
-	// ByNode has a column's name for some nodes.
+	// ByNode has a column's name for some nodes, or "" for a node that has none.
 	ByNode map[int]string
 	// Ignore lists columns that observe nothing, whatever their names.
 	Ignore []string
+	// Unchecked accepts columns whose names are a slip away from a node's.
+	Unchecked bool
 }
 
 // Known lists the column names that a table for the model is expected to have.
@@ -56,7 +58,7 @@ func Bind(model *elicit.Model, header []string, columns Columns) (*Binding, erro
 		}
 	}
 	for node := range model.Nodes {
-		if name, given := columns.ByNode[node]; !given {
+		if name, given := columns.ByNode[node]; !given || name == "" {
 			continue
 		} else if column, err := names.Match("column", name, header); err != nil {
 			faults = append(faults, err)
@@ -75,8 +77,8 @@ func Bind(model *elicit.Model, header []string, columns Columns) (*Binding, erro
 			b.Nodes[column], columnOf[node] = node, column
 		}
 	}
-	if slices.Contains(settled, false) {
-		faults = append(faults, b.slips(settled, columnOf)...)
+	if slices.Contains(settled, false) && !columns.Unchecked {
+		faults = append(faults, b.slips(settled)...)
 	}
 	if err := errors.Join(faults...); err != nil {
 		return nil, err
@@ -87,21 +89,15 @@ func Bind(model *elicit.Model, header []string, columns Columns) (*Binding, erro
 }
 
 // slips reports the columns that nearly name a node which has none, or that repeat a node's column.
-func (b *Binding) slips(settled []bool, columnOf []int) (faults []error) {
-	var unbound []string
-	for node, column := range columnOf {
-		if column < 0 {
-			unbound = append(unbound, b.Model.Nodes[node].Name)
-		}
-	}
+func (b *Binding) slips(settled []bool) (faults []error) {
 	// The search for near names is quadratic.
 	const maxSearches = 200
-	searches := 0
+	unbound, searches := b.Unobserved(), 0
 	for column, name := range b.Header {
-		if searches++; settled[column] || searches > maxSearches {
-			searches--
+		if settled[column] || searches == maxSearches {
 			continue
 		}
+		searches++
 		if first := slices.Index(b.Header, strings.TrimSuffix(name, ".1")); first != column && first >= 0 && b.Nodes[first] >= 0 {
 			faults = append(faults, fmt.Errorf("the column %q appears twice", b.Header[first]))
 		} else if near := names.Nearest(name, unbound); near != "" && len(name) > 3 {
@@ -142,6 +138,30 @@ func (b *Binding) Others() (columns []string) {
 		}
 	}
 	return columns
+}
+
+// Unobserved lists the nodes that no column observes.
+func (b *Binding) Unobserved() []string {
+	unobserved := b.Model.NodeNames()
+	for _, node := range b.Nodes {
+		if node >= 0 {
+			unobserved[node] = ""
+		}
+	}
+	return slices.DeleteFunc(unobserved, func(name string) bool { return name == "" })
+}
+
+// Describe lists the observed nodes, first those whose columns have other names, as in "Size from kloc".
+func (b *Binding) Describe() []string {
+	var renamed, plain []string
+	for column, node := range b.Nodes {
+		if node >= 0 && strings.EqualFold(b.Header[column], b.Model.Nodes[node].Name) {
+			plain = append(plain, b.Model.Nodes[node].Name)
+		} else if node >= 0 {
+			renamed = append(renamed, b.Model.Nodes[node].Name+" from "+b.Header[column])
+		}
+	}
+	return append(renamed, plain...)
 }
 
 // Findings appends what one row observes. A cell that names a state is that

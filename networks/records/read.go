@@ -2,6 +2,7 @@ package records
 
 import (
 	"context"
+	"fmt"
 	"io"
 
 	"github.com/credence/credence/bn"
@@ -12,27 +13,60 @@ import (
 // maxFaults ends the reading of a table that is wrong throughout.
 const maxFaults = 20
 
-// ReadAll returns the evidence of each row that observes anything. Its error names the faulty rows.
-func (b *Binding) ReadAll(ctx context.Context, reader *table.Reader) (all []bn.Evidence, err error) {
+// ReadAll returns the evidence of each row. Its error names the faulty rows.
+func (b *Binding) ReadAll(ctx context.Context, reader *table.Reader) ([]bn.Evidence, error) {
+	return b.collect(ctx, reader.Name(), reader.Read)
+}
+
+// FromTable is ReadAll for a table in memory, whose columns are those that were bound.
+func (b *Binding) FromTable(ctx context.Context, t *table.Table) ([]bn.Evidence, error) {
+	row, cells := -1, make([]string, len(t.Columns))
+	return b.collect(ctx, t.Name, func() (table.Record, error) {
+		if row++; row == t.Len() {
+			return table.Record{}, io.EOF
+		}
+		for c, column := range t.Columns {
+			if cells[c] = ""; b.Nodes[c] >= 0 && !column.Missing(row) {
+				cells[c] = column.Format(column.Values[row])
+			}
+		}
+		return table.Record{Line: t.Line(row), Cells: cells}, nil
+	})
+}
+
+func (b *Binding) collect(ctx context.Context, name string, next func() (table.Record, error)) (all []bn.Evidence, err error) {
 	var (
 		faults   elicit.Faults
 		findings []elicit.Finding
 	)
-	for len(faults) < maxFaults && ctx.Err() == nil {
-		record, err := reader.Read()
+	numbers, greatest := make([]int, len(b.Model.Nodes)), make([]float64, len(b.Model.Nodes))
+	for len(faults) < maxFaults {
+		record, err := next()
 		if err == io.EOF {
 			break
 		} else if err != nil {
 			return nil, err
+		} else if ctx.Err() != nil {
+			return nil, ctx.Err()
 		}
 		if findings, err = b.Findings(findings[:0], record.Cells); err != nil {
-			faults = append(faults, &elicit.Fault{Source: reader.Name(), Line: record.Line, Err: err})
-		} else if len(findings) > 0 {
-			all = append(all, elicit.EvidenceOf(findings))
+			faults = append(faults, &elicit.Fault{Source: name, Line: record.Line, Err: err})
 		}
+		for _, f := range findings {
+			if f.Value != nil {
+				numbers[f.Node], greatest[f.Node] = numbers[f.Node]+1, max(greatest[f.Node], *f.Value)
+			}
+		}
+		all = append(all, elicit.EvidenceOf(findings))
 	}
-	if err := ctx.Err(); err != nil {
-		return nil, err
+	// Ratings from 1 to 5, or multipliers, would all fall into the first state of the plain scale.
+	const enough, greatestRating = 5, 10
+	for column, v := range b.Nodes {
+		if v >= 0 && b.Model.Nodes[v].Scale == nil && b.Model.Nodes[v].Edges == nil && numbers[v] >= enough && greatest[v] <= greatestRating {
+			faults = append(faults, &elicit.Fault{Source: name, Err: fmt.Errorf(
+				"column %s has only numbers up to %v, which do not look like places on %s's scale of 0 to 100; use its states' names, or give it a scale",
+				b.Header[column], greatest[v], b.Model.Nodes[v].Name)})
+		}
 	}
 	return all, faults.Err()
 }
