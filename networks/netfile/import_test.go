@@ -168,10 +168,10 @@ func TestNeticaFunctionTablesAndLevels(t *testing.T) {
 
 func TestHuginDialects(t *testing.T) {
 	for states, want := range map[string][]string{
-		`states = ("" "" ""); subtype = number; state_values = (1 2.5 4);`:               {"1", "2.5", "4"},
+		`states = ("" "" ""); subtype = number; state_values = (1 2.5 4);`:                  {"1", "2.5", "4"},
 		`states = ("" "" ""); subtype = interval; state_values = (-infinity 0 1 infinity);`: {"below 0", "0 to 1", "1 and above"},
-		`states = ([1;2.5[ [2.5;7[ [7;9] );`:                                             {"[1;2.5[", "[2.5;7[", "[7;9]"},
-		`states = ("a \"b\"" "" "(c)");`:                                                 {`a "b"`, "state1", "(c)"},
+		`states = ([1;2.5[ [2.5;7[ [7;9] );`:                                                {"[1;2.5[", "[2.5;7[", "[7;9]"},
+		`states = ("a \"b\"" "" "(c)");`:                                                    {`a "b"`, "state1", "(c)"},
 	} {
 		m := parseModel(t, "n.oobn", "class C { inputs = (); node A { "+states+" } potential (A) { data = (1 1 2); } }")
 		if n := m.Nodes[0]; m.Name != "C" || !slices.Equal(n.States, want) || !slices.Equal(n.Table, []float64{0.25, 0.25, 0.5}) {
