@@ -24,6 +24,7 @@ type bifReader struct {
 	blocks []bifBlock
 	names  [][]byte // the families of all blocks
 	faults elicit.Faults
+	lost   losses
 	// line is that of the byte at counted.
 	line, counted int
 }
@@ -59,6 +60,7 @@ func readBIF(file *File, text []byte) error {
 	if r.faults = append(r.faults, m.StructureFaults()...); len(r.faults) == 0 {
 		r.readTables()
 	}
+	file.Lost = r.lost.lines()
 	return r.faults.Err()
 }
 
@@ -89,6 +91,8 @@ func (r *bifReader) readVariable() {
 			text := strings.NewReplacer(`"`, "", " ", "").Replace(string(r.property()))
 			if _, err := fmt.Sscanf(text, "position=(%f,%f)", &at.X, &at.Y); err == nil && at.X-at.X+at.Y-at.Y == 0 {
 				node.Position = &at
+			} else {
+				r.lost.add(lostProperties, node.Name)
 			}
 		default:
 			r.at = start

@@ -135,7 +135,7 @@ func (s *bifScanner) numbers(into []float64) (count int) {
 		for ; at+5 < len(text) && string(text[at:at+5]) == " 0.0,"; at += 5 {
 			count++
 		}
-		if c := text[at]; c == ',' || bifClass[c] == bifSpace {
+		if c := text[at]; c == ',' || c == '|' || bifClass[c] == bifSpace {
 			at++
 			continue
 		} else if c == ';' {

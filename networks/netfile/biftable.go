@@ -24,6 +24,8 @@ type bifTable struct {
 	states  [][]string
 	when    []int
 	indexes map[int]*names.Index
+	// starred counts the rows that * has filled in this block.
+	starred int
 	// Workers that shared a cache line would slow each other down.
 	_ [64]byte
 }
@@ -42,6 +44,7 @@ func (t *bifTable) read(m *elicit.Model, text []byte, block bifBlock) {
 	for _, p := range t.node.Parents {
 		t.states = append(t.states, m.Nodes[p.Node].States)
 	}
+	t.starred = 0
 	var fallback []float64
 	before := len(t.faults)
 	for t.err == nil && !t.accept('}') && len(t.faults) < before+maxBlockFaults {
@@ -93,7 +96,10 @@ func (t *bifTable) readNumbers(row []float64) error {
 // readRow reads a row that is labelled with its parents' states.
 func (t *bifTable) readRow() error {
 	row, err := t.readLabels()
-	if err == nil && t.err == nil && t.filled[row] {
+	if err == errStarred {
+		return t.readStarred()
+	}
+	if err == nil && t.err == nil && t.filled[row] && t.starred == 0 {
 		err = errors.New("the row is given twice")
 	}
 	if err != nil || t.err != nil {
@@ -102,7 +108,11 @@ func (t *bifTable) readRow() error {
 	}
 	t.filled[row] = true
 	size := len(t.node.States)
-	return t.readNumbers(t.node.Table[row*size:][:size])
+	cells := t.node.Table[row*size:][:size]
+	if t.starred > 0 {
+		clear(cells)
+	}
+	return t.readNumbers(cells)
 }
 
 // readLabels returns the row that the states up to the closing parenthesis name.
@@ -115,18 +125,30 @@ func (t *bifTable) readLabels() (row int, err error) {
 	} else if len(t.labels) != len(t.states) {
 		return 0, fmt.Errorf("the row names %s, but the node has %s", number.Count(len(t.labels), "state"), number.Count(len(t.states), "parent"))
 	}
-	for i, label := range t.labels {
-		parent := t.node.Parents[i].Node
-		if t.indexes[parent] == nil {
-			t.indexes[parent] = names.NewIndex(t.states[i])
-		}
-		state, err := t.indexes[parent].Match("state", string(label))
+	for i := range t.labels {
+		state, err := t.labelledState(i)
 		if err != nil {
-			return 0, fmt.Errorf("for %s: %w", t.model.Nodes[parent].Name, err)
+			return 0, err
 		}
 		t.when[i], row = state, row*len(t.states[i])+state
 	}
 	return row, nil
+}
+
+// labelledState returns the state that the row's label names for a parent, or errStarred.
+func (t *bifTable) labelledState(place int) (int, error) {
+	parent, label := t.node.Parents[place].Node, string(t.labels[place])
+	if t.indexes[parent] == nil {
+		t.indexes[parent] = names.NewIndex(t.states[place])
+	}
+	if label == "*" && t.indexes[parent].Find(label) < 0 {
+		return 0, errStarred
+	}
+	state, err := t.indexes[parent].Match("state", label)
+	if err != nil {
+		return 0, fmt.Errorf("for %s: %w", t.model.Nodes[parent].Name, err)
+	}
+	return state, nil
 }
 
 // predictLabels reads labels without taking them apart. Whichever parent changes

@@ -40,7 +40,7 @@ func fuzzFormat(f *testing.F, format *Format, seeds ...string) {
 func FuzzYAML(f *testing.F) { fuzzFormat(f, YAML, version1(f)) }
 
 func FuzzBIF(f *testing.F) {
-	fuzzFormat(f, BIF, bifHead+"probability ( C | A, B ) { (<5, 1.0) 0.3, 0.7; default .5 .5; }",
+	fuzzFormat(f, BIF, bifHead+"probability ( C | A, B ) { (<5, 1.0) 0.3, 0.7; default .5 .5; (Asy/Patch, *) 1, 0; }",
 		`network "n" { } variable "A" { type discrete[2] { "x" "y" }; property "position = (1, 2)"; } /* c */ probability ("A") { table 0.2 0.8; }`)
 }
 

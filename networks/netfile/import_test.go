@@ -220,3 +220,20 @@ func TestImportLimits(t *testing.T) {
 		"node z: its table would have 1e+14 numbers")
 	assertFaults(t, "n.dne", "bnet n { define node wide { numstates = 100000; }; "+strings.Repeat(nodes, 1000)+"};", "imply more than the limit")
 }
+
+// The meaning of both is that of aGrUM's grammar, checked with pyAgrum 2.3.2.
+func TestAGrUMsStarsAndBarsInBIF(t *testing.T) {
+	for block, want := range map[string][]float64{
+		"default 0.5 0.5; (*, 1.0) 0.1 0.9; (<5, *) 0.3 0.7; (<5, None) 1 0;": {1, 0, 0.3, 0.7, 0.3, 0.7, 0.5, 0.5, 0.5, 0.5, 0.1, 0.9},
+		"table 0.9 0.8 0.6 0.5 0.3 0 | 0.1 0.2 0.4 0.5 0.7 1;":                {0.9, 0.1, 0.8, 0.2, 0.6, 0.4, 0.5, 0.5, 0.3, 0.7, 0, 1},
+	} {
+		if got := parseModel(t, "n.bif", bifHead+"probability ( C | A, B ) { "+block+" }").Nodes[2].Table; !slices.Equal(got, want) {
+			t.Errorf("%s gives %v", block, got)
+		}
+	}
+	file, err := Parse("n.bif", []byte(`network n {} variable A { type discrete [1] {a}; property "observed a"; } probability (A) { table 1; }`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	assertLost(t, file.Lost, "properties of nodes: A")
+}

@@ -11,6 +11,7 @@ const (
 	lostEquations  = "equations (their stored tables are kept)"
 	lostExperience = "the numbers of cases behind tables"
 	lostIntervals  = "numeric intervals that are unbounded, falling or single points, except as names or labels"
+	lostProperties = "properties of nodes"
 	lostStateNotes = "descriptions of states"
 )
 

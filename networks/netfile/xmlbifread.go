@@ -85,7 +85,7 @@ func (r *importer) xmlbifVariable(e *element) {
 			r.observe(n.Name, text)
 		case "", "fast": // aGrUM's repeats the states
 		default:
-			r.lost.add("properties of nodes", n.Name)
+			r.lost.add(lostProperties, n.Name)
 		}
 	}
 	r.add(n, nil)
