@@ -107,11 +107,3 @@ func (d *draft) result() *yaml.Node {
 	}
 	return mapping
 }
-
-// resultOrNone is nil for a mapping that the changes have emptied.
-func (d *draft) resultOrNone() *yaml.Node {
-	if result := d.result(); result == d.original || len(result.Content) > 0 {
-		return result
-	}
-	return nil
-}

@@ -103,9 +103,23 @@ func (r *revision) expert(old *yaml.Node, before, after *elicit.Expert) *yaml.No
 	for _, v := range changedKeys(before.Learned, after.Learned) {
 		learned.set(r.after.Nodes[v].Name, r.learned(v, after.Learned[v]))
 	}
-	expert.set("estimates", estimates.resultOrNone())
-	expert.set("learned", learned.resultOrNone())
+	expert.set("estimates", unfolded(estimates))
+	expert.set("learned", unfolded(learned))
 	return cmp.Or(expert.result(), &yaml.Node{Kind: yaml.MappingNode, Style: yaml.FlowStyle})
+}
+
+// unfolded returns a draft's result: in block style if it has outgrown its line, and nil if it was emptied.
+func unfolded(d *draft) *yaml.Node {
+	const longLine = 100
+	result := d.result()
+	switch {
+	case result == d.original:
+	case len(result.Content) == 0:
+		return nil
+	case result.Style != 0 && len(plainText(result)) > longLine:
+		result.Style = 0
+	}
+	return result
 }
 
 func (r *revision) nodeIndex() *names.Index {
@@ -147,7 +161,7 @@ func (r *revision) answers(old *yaml.Node, node int, before, after *elicit.Answe
 	if !reflect.DeepEqual(before.Rows, after.Rows) {
 		child.set("rows", r.rows(child.get("rows"), node, before.Rows, after.Rows))
 	}
-	return child.resultOrNone()
+	return unfolded(child)
 }
 
 func (r *revision) estimate(old *yaml.Node, node int, before, after *elicit.Estimate) *yaml.Node {

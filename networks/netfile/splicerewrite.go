@@ -77,6 +77,8 @@ func (w *rewriter) value(parent *yaml.Node, old entry, value *yaml.Node) {
 	was := old.value
 	switch {
 	case was == value || was.Kind == yaml.ScalarNode && value.Kind == yaml.ScalarNode && was.Value == value.Value:
+	case was.Style&^value.Style&^parent.Style&yaml.FlowStyle != 0 && w.end(was) <= w.lineEnd(w.start(was)):
+		w.replace(parent, old, value) // from one line to block style
 	case was.Kind == value.Kind && len(was.Content) > 0 && len(value.Content) > 0 && w.editable(was, value):
 		w.collection(was, value)
 	default:
