@@ -55,16 +55,21 @@ func bindingFlags() []cli.Flag {
 func (c *call) loadNetwork(path string) (*netfile.File, error) {
 	if path != "-" {
 		file, err := netfile.Load(path)
-		if _, isExample := findExample(path); isExample && errors.Is(err, fs.ErrNotExist) {
-			err = fmt.Errorf("%w; `credence example %s` writes it", err, path)
-		}
-		return file, err
+		return file, withExampleHint(path, err)
 	}
 	data, err := textio.ReadAll(c.stdin, 0, netfile.MaxBytes)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read standard input: %w", err)
 	}
 	return netfile.Parse("standard input", data)
+}
+
+// withExampleHint says how to get a missing file that is one of the examples.
+func withExampleHint(path string, err error) error {
+	if _, isExample := findExample(path); isExample && errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%w; `credence example %s` writes it", err, path)
+	}
+	return err
 }
 
 func (c *call) panelOptions(model *elicit.Model) (elicit.Options, error) {

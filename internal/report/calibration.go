@@ -1,0 +1,91 @@
+package report
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/credence/credence/elicit"
+	"github.com/credence/credence/internal/number"
+)
+
+const (
+	// fewSeeds is the count below which chance alone can reorder the experts.
+	fewSeeds = 10
+	// poorCalibration is the usual level at which the quantiles count as refuted.
+	poorCalibration = 0.05
+)
+
+// Calibration is the result of calibrate.
+type Calibration struct{ *elicit.Calibration }
+
+// JSON has the experts by name, and the two pools.
+func (c Calibration) JSON() any {
+	experts := map[string]elicit.CalibratedExpert{}
+	for _, e := range c.Experts {
+		experts[e.Name] = e
+	}
+	return map[string]any{
+		"experts": experts, "pools": map[string]elicit.CookeScore{"weighted": c.Pool, "equal": c.EqualPool},
+		"cutoff": c.Cutoff, "quantiles": c.Levels, "questions": c.Questions, "fewest_answered": c.Fewest,
+	}
+}
+
+// CSV has a row for each expert and each pool.
+func (c Calibration) CSV(row func(cells ...string)) {
+	row("kind", "name", "answered", "calibration", "information", "combined", "weight")
+	add := func(kind, name string, s elicit.CookeScore, weight string) {
+		row(kind, name, strconv.Itoa(s.Answered), number.Exact(s.Calibration), number.Exact(s.Information), number.Exact(s.Combined()), weight)
+	}
+	for _, e := range c.Experts {
+		add("expert", e.Name, e.CookeScore, number.Exact(e.Weight))
+	}
+	add("pool", "weighted", c.Pool, "")
+	add("pool", "equal", c.EqualPool, "")
+}
+
+// Text has the experts' scores above the pools', and says how to read them.
+func (c Calibration) Text(t *Text) {
+	t.Heading("Cooke's classical model: %s, %s", number.Count(len(c.Experts), "expert"), number.Count(c.Questions, "seed question"))
+	rows := [][]string{{"", "calibration", "information", "combined", "weight", "true values by bin"}}
+	add := func(name string, s elicit.CookeScore, weight string) {
+		rows = append(rows, []string{name, number.Short(s.Calibration), number.Short(s.Information), number.Short(s.Combined()), weight, strings.Trim(fmt.Sprint(s.Bins), "[]")})
+	}
+	for _, e := range c.Experts {
+		add(e.Name, e.CookeScore, number.Percent(e.Weight))
+	}
+	add("weighted pool", c.Pool, "")
+	add("equal pool", c.EqualPool, "")
+	t.Table("lrrrrl", rows)
+	t.Blank()
+	levels := make([]string, len(c.Levels))
+	for i, level := range c.Levels {
+		levels[i] = number.Short(100*level) + "%"
+	}
+	t.Paragraph("The bins are split at the quantiles %s. Experts with a calibration below %s get no weight; that cut-off gives the best pool.",
+		strings.Join(levels, ", "), number.Short(c.Cutoff))
+	for _, note := range c.Notes() {
+		t.Paragraph("%s", note)
+	}
+}
+
+// Notes says in sentences what to keep in mind before using the weights.
+func (c Calibration) Notes() (notes []string) {
+	for _, e := range c.Experts {
+		if e.Weight == 1 && len(c.Experts) > 1 {
+			notes = append(notes, e.Name+" gets all the weight. That is common with this method, and means that the others' answers would no longer count.")
+		} else if e.Answered == 0 {
+			notes = append(notes, e.Name+" answered no seed question, and gets no weight.")
+		}
+	}
+	if c.EqualPool.Combined() > c.Pool.Combined()*(1+1e-9) {
+		notes = append(notes, "Equal weights score better than these on the seed questions.")
+	}
+	if c.Pool.Calibration < poorCalibration {
+		notes = append(notes, "Even the best pool is poorly calibrated: the true values do not fall where its quantiles say.")
+	}
+	if c.Fewest < fewSeeds {
+		notes = append(notes, fmt.Sprintf("The scores rest on only %s, the fewest that an expert answered; with fewer than %d, chance has a large part in them.", number.Count(c.Fewest, "seed"), fewSeeds))
+	}
+	return notes
+}
