@@ -71,6 +71,9 @@ func (iv *Interview) estimateFeedback(p *Prompt, estimate *Estimate) *Feedback {
 	normal := iv.Expert.Normal(n, estimate)
 	f := &Feedback{Sigma: normal.Sigma, Bars: normal.Bars(n.InnerEdges()), Value: estimate.Value, Summary: CurveOf(n, normal).Summary()}
 	f.Text = fmt.Sprintf("Most likely %s, and 80%% sure to be from %s to %s.", n.Scale.Amount(f.Value), number.Short(f.Summary.P10), n.Scale.Amount(f.Summary.P90))
+	if r := estimate.Spread.Range; r != nil && (number.Short(r.P10) != number.Short(f.Summary.P10) || number.Short(r.P90) != number.Short(f.Summary.P90)) {
+		f.Text += " Your range sets the curve's width; its peak stays on your value."
+	}
 	if p.When != nil {
 		f.Contradictions = iv.contradictions(p, estimate.Value)
 	}

@@ -167,7 +167,10 @@ func (iv *Interview) weightsPrompt(node int) *Prompt {
 		}
 	}
 	p.ID, p.Text = fields.Encode(), fmt.Sprintf("How far does each factor move %s, from its one end to the other?", n.title())
-	p.Hint = fmt.Sprintf("From 1 (hardly) to 10 (most), for %s. No numbers means that all count equally.", strings.Join(titles, ", "))
+	p.Hint = fmt.Sprintf("From 1 (hardly) to 10 (most), for %s.", strings.Join(titles, ", "))
+	if len(own) == 0 {
+		p.Hint += " With no numbers, all count equally."
+	}
 	if p.Answered {
 		p.Current.Value = strings.Join(current, " ")
 	}
@@ -213,22 +216,45 @@ func (iv *Interview) describe(p *Prompt) string {
 		return ""
 	}
 	middle := iv.middleOf(p.Node)
-	var all, differences, baseline []string
+	var differences, baseline []Condition
 	for i, parent := range iv.Model.ParentNodes(p.Node) {
 		n := &iv.Model.Nodes[parent]
 		condition := Condition{n.title(), n.stateInWords(p.When[i]), middle != nil && middle[i] != p.When[i]}
-		if p.Scenario, all = append(p.Scenario, condition), append(all, condition.String()); condition.Differs {
-			differences = append(differences, condition.String())
+		if p.Scenario = append(p.Scenario, condition); condition.Differs {
+			differences = append(differences, condition)
 		}
 		if middle != nil {
-			baseline = append(baseline, Condition{Parent: n.title(), State: n.stateInWords(middle[i])}.String())
+			baseline = append(baseline, Condition{Parent: n.title(), State: n.stateInWords(middle[i])})
 		}
 	}
-	if len(all) <= maxSpelledOut || len(differences) == 0 || len(differences) == len(all) || p.Kind == AskCase && p.Case < Middle {
-		return strings.Join(all, ", ") + "."
+	// The two ends are asked before the middle, so they cannot lean on it.
+	if len(p.When) <= maxSpelledOut || len(differences) == 0 || len(differences) == len(p.When) || p.Kind == AskCase && p.Case < Middle {
+		return sentenceOf(p.Scenario)
 	}
-	p.Baseline = strings.Join(baseline, ", ") + "."
-	return "As in the middle case, but " + strings.Join(differences, ", ") + "."
+	p.Baseline = sentenceOf(baseline)
+	return "As in the middle case, but " + sentenceOf(differences)
+}
+
+// sentenceOf lists a few conditions one by one, and many by their states.
+func sentenceOf(conditions []Condition) string {
+	var clauses, states []string
+	parents := map[string][]string{}
+	for _, c := range conditions {
+		if clauses = append(clauses, c.String()); parents[c.State] == nil {
+			states = append(states, c.State)
+		}
+		parents[c.State] = append(parents[c.State], c.Parent)
+	}
+	if len(conditions) <= maxSpelledOut {
+		return strings.Join(clauses, ", ") + "."
+	}
+	for i, state := range states {
+		last := len(parents[state]) - 1
+		if states[i] = parents[state][last] + " is " + state; last > 0 {
+			states[i] = strings.Join(parents[state][:last], ", ") + " and " + parents[state][last] + " are " + state
+		}
+	}
+	return strings.Join(states, "; ") + "."
 }
 
 // middleOf returns the scenario of a child's middle case, or nil if it has none.

@@ -178,7 +178,7 @@ func readFigure(p *Prompt, text string) (PromptKind, float64, error) {
 	return kind, value, err
 }
 
-// readWeights reads a weight for each factor, by the factor's node.
+// readWeights reads a weight for each factor, by the factor's node. With no text, each keeps its own.
 func readWeights(p *Prompt, text string) (map[int]float64, error) {
 	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == ';' })
 	if len(words) == 1 && len(p.Factors) > 1 {
@@ -189,7 +189,7 @@ func readWeights(p *Prompt, text string) (map[int]float64, error) {
 	}
 	weights := map[int]float64{}
 	for i, factor := range p.Factors {
-		weight, err := 1.0, error(nil)
+		weight, err := factor.Weight, error(nil)
 		if len(words) > 0 {
 			weight, err = number.Typed(strings.TrimSuffix(words[i], ","))
 		}

@@ -1,6 +1,7 @@
 package elicit
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -23,11 +24,14 @@ type Session struct {
 	given []givenReply
 }
 
-// givenReply is an answer of this sitting, with what it replaced.
+// givenReply is an answer of this sitting.
 type givenReply struct {
-	id            string
-	reply, before Reply
-	at            time.Time
+	id    string
+	reply Reply
+	at    time.Time
+	// stored is how the reply reads from the model, and replaced what stood there before.
+	stored   Reply
+	replaced []Reply
 }
 
 // NewSession starts a sitting whose answers go to store.
@@ -79,39 +83,52 @@ func (s *Session) Back() error {
 // Submit stores a reply and moves on. If the prompt no longer fits the stored
 // model, the error is [ErrPromptGone] and the session has the new questions.
 func (s *Session) Submit(p *Prompt, reply Reply, now time.Time) error {
-	given, gone := givenReply{id: p.ID, reply: reply, before: p.Current, at: now}, false
-	err := s.update(func(iv *Interview) (*Model, error) {
-		m, err := iv.Answer(p.ID, reply, now)
-		if gone = err == ErrPromptGone; gone {
-			return iv.Model, nil
-		}
-		return m, err
-	})
-	if err != nil {
+	if err := s.update(func(iv *Interview) (*Model, error) { return iv.Answer(p.ID, reply, now) }); err != nil {
 		return err
-	} else if gone {
-		return ErrPromptGone
-	}
-	if i := slices.IndexFunc(s.given, func(g givenReply) bool { return g.id == p.ID }); i >= 0 {
-		s.given[i].reply, s.given[i].at = reply, now
-	} else {
-		s.given = append(s.given, given)
 	}
 	s.pass(p.ID)
-	return nil
+	if p.Node < 0 && p.Kind != AskReliability && s.Expert.Spread.Reliability != nil {
+		// The reply was a reliability instead of the figure.
+		p = s.profilePrompt(AskReliability)
+		p.Current = Reply{}
+		s.pass(p.ID)
+	}
+	i := slices.IndexFunc(s.given, func(g givenReply) bool { return g.id == p.ID })
+	if i < 0 {
+		i, s.given = len(s.given), append(s.given, givenReply{id: p.ID})
+	}
+	g := &s.given[i]
+	g.reply, g.at, g.replaced = reply, now, append(g.replaced, p.Current)
+	answered, err := s.Prompt(p.ID)
+	if err == nil {
+		g.stored = answered.Current
+	}
+	return err
 }
 
 // Given counts the questions answered in this sitting.
 func (s *Session) Given() int { return len(s.given) }
 
-// update stores a change, after restore.
+// Refresh brings the session up to date with its store.
+func (s *Session) Refresh() error {
+	return s.update(func(iv *Interview) (*Model, error) { return iv.Model, nil })
+}
+
+// Adopt stores the weights that a verification proposes.
+func (s *Session) Adopt(v Verification) error {
+	return s.update(func(iv *Interview) (*Model, error) { return iv.Adopt(v) })
+}
+
+// update stores a change. If the change fails, the session still catches up with the store.
 func (s *Session) update(change func(*Interview) (*Model, error)) error {
+	var refusal error
 	m, err := s.store(func(m *Model) (*Model, error) {
 		iv, err := s.restore(m)
 		if err != nil {
 			return nil, err
 		}
-		return change(iv)
+		m, refusal = change(iv)
+		return cmp.Or(m, iv.Model), nil
 	})
 	if err != nil {
 		return err
@@ -120,22 +137,28 @@ func (s *Session) update(change func(*Interview) (*Model, error)) error {
 	if err == nil {
 		s.Interview = iv
 	}
-	return err
+	return cmp.Or(err, refusal)
 }
 
-// restore puts back the answers of this sitting that are as they were before
-// it: someone has saved the file from an editor that had opened it earlier.
+// restore puts back the answers of this sitting that are as they were before:
+// someone has saved the file from an editor that had opened it earlier.
 func (s *Session) restore(m *Model) (*Interview, error) {
 	iv, err := m.Interview(s.Expert.Name, s.Options)
 	if err != nil {
 		return nil, err
 	}
-	stored, latest := s.currentReplies(), iv.currentReplies()
+	latest := make(map[string]Reply, len(iv.Prompts))
+	for _, p := range iv.Prompts {
+		latest[p.ID] = p.Current
+	}
 	for _, g := range s.given {
-		if latest[g.id] == stored[g.id] || latest[g.id] != g.before {
+		if latest[g.id] == g.stored {
 			continue
 		}
 		// An answer that no longer fits the network has no place to go back to.
+		if p, err := iv.Prompt(g.id); err != nil || p.Current == g.stored || !slices.Contains(g.replaced, p.Current) {
+			continue
+		}
 		if m, err := iv.Answer(g.id, g.reply, g.at); err == nil {
 			if iv, err = m.Interview(s.Expert.Name, s.Options); err != nil {
 				return nil, err
@@ -143,12 +166,4 @@ func (s *Session) restore(m *Model) (*Interview, error) {
 		}
 	}
 	return iv, nil
-}
-
-func (iv *Interview) currentReplies() map[string]Reply {
-	replies := make(map[string]Reply, len(iv.Prompts))
-	for _, p := range iv.Prompts {
-		replies[p.ID] = p.Current
-	}
-	return replies
 }

@@ -1,0 +1,154 @@
+package report
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/credence/credence/elicit"
+	"github.com/credence/credence/internal/names"
+	"github.com/credence/credence/internal/number"
+)
+
+const (
+	interviewBarWidth = 30
+)
+
+// InterviewHeading is a question's title, with the count of what is left, itself included.
+func InterviewHeading(p *elicit.Prompt, left int) string {
+	if left <= 1 {
+		return p.Title + " (last question)"
+	}
+	return fmt.Sprintf("%s (%d questions left)", p.Title, left)
+}
+
+// InterviewNotes are the sentences that help with a question.
+func InterviewNotes(iv *elicit.Interview, p *elicit.Prompt) []string {
+	notes := []string{p.Hint}
+	if p.Baseline != "" {
+		notes = append(notes, "The middle case: "+p.Baseline)
+	}
+	var earlier []string
+	for _, other := range iv.Earlier(p) {
+		if other.Kind == elicit.AskCase {
+			earlier = append(earlier, fmt.Sprintf("%s %s", other.Case, number.Exact(other.Estimate.Value)))
+		}
+	}
+	if len(earlier) > 0 {
+		notes = append(notes, "Your cases so far: "+strings.Join(earlier, ", ")+".")
+	}
+	if p.Answered {
+		notes = append(notes, "Your answer so far: "+p.Current.String())
+	}
+	return notes
+}
+
+// InterviewFeedback draws what a reply means: at most maxBars bars, the likeliest, and the sentences.
+func InterviewFeedback(t *Text, m *elicit.Model, p *elicit.Prompt, f *elicit.Feedback, maxBars int) {
+	if p.TakesEstimate() {
+		n, peak := &m.Nodes[p.Node], slices.Index(f.Bars, slices.Max(f.Bars))
+		first := max(min(peak-maxBars/2, len(f.Bars)-maxBars), 0)
+		var rows [][]string
+		for state := first; state < min(first+maxBars, len(f.Bars)); state++ {
+			from, to := n.Interval(state)
+			rows = append(rows, []string{n.States[state], number.Short(from) + " to " + number.Short(to), number.Percent(f.Bars[state]), Bar(f.Bars[state], interviewBarWidth)})
+		}
+		t.Table("llrl", rows)
+	}
+	if f.Text != "" {
+		t.Paragraph("  %s", f.Text)
+	}
+	for _, contradiction := range f.Contradictions {
+		t.Paragraph("  Note: %s", contradiction)
+	}
+}
+
+// InterviewOutcome is the result of elicit.
+type InterviewOutcome struct {
+	*elicit.Outcome
+	// Saved counts the answers of this sitting.
+	Saved int
+	// Adopted names the nodes whose proposed weights were stored.
+	Adopted []string
+}
+
+// JSON has the counts, the estimate as infer gives it, and the verifications.
+func (o InterviewOutcome) JSON() any {
+	var estimate any
+	if o.Estimate != nil {
+		estimate = Answers{o.Estimate}.JSON()
+	}
+	return map[string]any{
+		"expert": o.Interview.Expert.Name, "saved": o.Saved, "open": len(o.Interview.Open()), "estimate": estimate,
+		"verifications": o.Verifications, "adopted": append([]string{}, o.Adopted...),
+	}
+}
+
+// CSV is that of the estimate.
+func (o InterviewOutcome) CSV(row func(cells ...string)) {
+	if o.Estimate != nil {
+		Answers{o.Estimate}.CSV(row)
+	}
+}
+
+// Text gives the state of the interview, the verifications and the estimate.
+func (o InterviewOutcome) Text(t *Text) {
+	iv := o.Interview
+	status := "No question is open."
+	if open := len(iv.Open()); open > 0 {
+		status = fmt.Sprintf("Still open: %s; the same command goes on from there.", number.Count(open, "question"))
+	} else if o.Saved == 0 && !iv.Options.Review {
+		status += " --review revisits the answers."
+	}
+	t.Paragraph("Saved %s of %s in %s. %s", number.Count(o.Saved, "answer"), iv.Expert.Name, iv.Model.Source, status)
+	for _, v := range o.Verifications {
+		t.Blank()
+		InterviewVerification(t, v)
+		if slices.Contains(o.Adopted, v.Node) {
+			t.Paragraph("  These weights are stored now.")
+		} else if v.Proposal != nil {
+			t.Paragraph("  To store them, run the same command with --adopt-weights.")
+		}
+	}
+	t.Blank()
+	if o.Estimate == nil {
+		t.Paragraph("There is no estimate yet: %s", noEstimateReason(o.NoEstimate))
+		return
+	}
+	t.Heading("The estimate that follows from the answers of %s", iv.Expert.Name)
+	Answers{o.Estimate}.body(t, true)
+	for _, note := range AssumptionNotes(o.Estimate.Panel.Assumptions()) {
+		t.Blank()
+		t.Paragraph("%s", note)
+	}
+}
+
+func noEstimateReason(err error) string {
+	faults, _ := errors.AsType[elicit.Faults](err)
+	if !errors.Is(err, elicit.ErrUnfinished) || len(faults) == 0 {
+		return err.Error()
+	}
+	var nodes []string
+	for _, fault := range faults {
+		nodes = append(nodes, fault.Node)
+	}
+	return "nobody has finished " + names.List(nodes) + "."
+}
+
+// InterviewVerification says how far the five cases were from the rows, and what weights would do better.
+func InterviewVerification(t *Text, v elicit.Verification) {
+	t.Heading("%s: the five cases against %s", v.Node, number.Count(v.Rows, "other row"))
+	t.Paragraph("  They miss by %.3f on average and %.3f at worst (total variation, 0 to 1).", v.Mean, v.Worst)
+	if v.Proposal == nil {
+		return
+	}
+	var weights []string
+	for _, w := range v.Proposal.Weights {
+		weights = append(weights, w.Parent+" "+number.Exact(w.Weight))
+	}
+	t.Paragraph("  With the weights %s they would miss by %.3f, and by %.3f on rows left out of the fit.", strings.Join(weights, ", "), v.Proposal.Mean, v.Proposal.HeldOut)
+	if v.Proposal.HeldOut >= v.Mean {
+		t.Paragraph("  So these rows are too few to show that the new weights are better.")
+	}
+}
