@@ -163,6 +163,8 @@ type Rule struct {
 	Figures
 	// Refines is the number, from 1, of the earlier rule that this one narrows, or 0.
 	Refines int `json:"refines,omitempty"`
+	// Simpler, if set, is the rule without bounds that shave off only a few modules, perhaps by accident.
+	Simpler *Rule `json:"simpler,omitempty"`
 	// Code is nil for a table without a size column.
 	Code *CodeFigures `json:"code,omitempty"`
 	// HeldOut is nil unless the mining was tried on folds.

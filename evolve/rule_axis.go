@@ -38,8 +38,8 @@ type axis struct {
 	ranks []int32
 	// order lists the rows by rank; ends[r] of them meet threshold r.
 	order, ends []int32
-	// prefixes[i] holds the first i·step rows of order.
-	prefixes []bitset
+	// prefixes is a run of bitsets, of which the i-th holds the first i·step rows of order.
+	prefixes bitset
 	step     int
 }
 
@@ -128,13 +128,13 @@ func (a *axis) index() {
 		a.ends[rank]++
 	}
 	a.step = len(a.ranks)/checkpoints + 1
-	words := len(newBitset(len(a.ranks)))
-	store := make(bitset, (checkpoints+1)*words)
-	a.prefixes = slices.Collect(slices.Chunk(store, words))
+	words := (len(a.ranks) + 63) / 64
+	a.prefixes = make(bitset, (checkpoints+1)*words)
 	for i := 1; i <= checkpoints; i++ {
-		copy(a.prefixes[i], a.prefixes[i-1])
+		prefix := a.prefixes[i*words:][:words]
+		copy(prefix, a.prefixes[(i-1)*words:])
 		for _, row := range a.order[min((i-1)*a.step, len(a.order)):min(i*a.step, len(a.order))] {
-			a.prefixes[i].add(int(row))
+			prefix.add(int(row))
 		}
 	}
 }
@@ -143,7 +143,7 @@ func (a *axis) index() {
 func (a *axis) meeting(rank int32, rows bitset) {
 	end := int(a.ends[rank])
 	nearest := (end + a.step/2) / a.step
-	copy(rows, a.prefixes[nearest])
+	copy(rows, a.prefixes[nearest*len(rows):])
 	stored := min(nearest*a.step, len(a.order))
 	for _, row := range a.order[min(end, stored):max(end, stored)] {
 		rows[uint32(row)/64] ^= 1 << (uint32(row) % 64)

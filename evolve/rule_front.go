@@ -67,7 +67,7 @@ func (m *miner) front(ctx context.Context, finder *ruleFinder) ([]found, error) 
 		// From a quarter of the price under WRAcc to 32 times it.
 		price := math.Pow(2, 7*float64(step)/(frontPrices-1)-2)
 		finder.objective = objective{gain: 1 / float64(finder.defective), cost: price / clean, constant: 1 + price, leastSupport: least}.scaled(1, 1)
-		fittest, population, err := finder.find(ctx, false)
+		fittest, population, err := finder.find(ctx, 0)
 		if err != nil {
 			return nil, err
 		}

@@ -114,7 +114,8 @@ type Mining struct {
 // to the result. It may find fewer rules than were asked for, or none.
 //
 // For up to SampleRows modules and 64 metrics, the first rule is at least as fit
-// as any rule of two bounds. Time grows with the rules, the modules and, up to 64,
+// as any rule of two bounds, unless proving so would take seconds, as it does in
+// thousands of rows of noise. Time grows with the rules, the modules and, up to 64,
 // the square of the metrics.
 func Mine(ctx context.Context, d *table.Defects, settings RuleSettings, random *rand.Rand) (*Mining, error) {
 	if err := settings.Check(); err != nil {
@@ -130,7 +131,7 @@ func Mine(ctx context.Context, d *table.Defects, settings RuleSettings, random *
 		return nil, fmt.Errorf("a rule must cover at least %d defective modules, and the table has %d", settings.MinSupport, len(a.defective))
 	}
 	var done atomic.Int64
-	m := &miner{inputs: d.Inputs, defective: a.defective, clean: a.clean, settings: settings, random: random, tuneOnAll: true, step: func() {
+	m := &miner{inputs: d.Inputs, defective: a.defective, clean: a.clean, settings: settings, random: random, tuneOnAll: true, effort: fullEffort, step: func() {
 		if settings.Progress != nil {
 			settings.Progress(int(done.Add(1)), settings.Count*(1+settings.Folds))
 		}
@@ -227,7 +228,10 @@ func (a *assessor) assess(ctx context.Context, t *table.Table, rules []found, se
 			return nil, err
 		}
 		together.unite(rows)
-		result.Rules[i] = a.describe(rule, rows)
+		if result.Rules[i] = a.describe(rule, rows); rule.simpler != nil {
+			rows, _ = rule.simpler.cover(t) // its columns are among those above
+			result.Rules[i].Simpler = &Rule{Conditions: rule.simpler, Figures: a.figures(rows)}
+		}
 	}
 	result.Together = a.figures(together)
 	if a.Size == nil {

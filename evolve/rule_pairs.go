@@ -3,7 +3,6 @@ package evolve
 import (
 	"cmp"
 	"context"
-	"math"
 	"math/bits"
 	"slices"
 
@@ -15,6 +14,9 @@ const (
 	gridSide = 16
 	// maxPairs is the number of pairs among the axes of 64 metrics.
 	maxPairs = 128 * 127 / 2
+	// fullEffort bounds the rows that the finer grids visit, to about a second. It
+	// is reached only where fitness is nearly flat, as in thousands of rows of noise.
+	fullEffort = 1 << 29
 )
 
 // packed is a tally in one word, which holds for the SampleRows that a search sees.
@@ -137,9 +139,9 @@ func (p *pairSearch) choosePairs() {
 	}
 }
 
-// search returns a good rule for each pair of axes. It is the best of that pair
-// if that is fitter than floor.
-func (p *pairSearch) search(ctx context.Context, floor float64) ([]individual, error) {
+// search returns a good rule for each pair of axes. It is the best of that pair if
+// that is fitter than floor, and the effort, in rows visited, is enough.
+func (p *pairSearch) search(ctx context.Context, floor float64, effort int) ([]individual, error) {
 	if len(p.pairs) == 0 {
 		return nil, nil
 	}
@@ -152,7 +154,7 @@ func (p *pairSearch) search(ctx context.Context, floor float64) ([]individual, e
 	err := parallel.ForWorker(ctx, (len(p.pairs)+batch-1)/batch, func(worker, job int) error {
 		for i := job * batch; i < min((job+1)*batch, len(p.pairs)); i++ {
 			pair := p.pairs[i]
-			b := pairBranch{pairSearch: p, axes: [2]*axis{p.axes[pair[0]], p.axes[pair[1]]}, floor: floor, fitness: unfit, stack: stacks[worker]}
+			b := pairBranch{pairSearch: p, axes: [2]*axis{p.axes[pair[0]], p.axes[pair[1]]}, floor: floor, effort: effort / len(p.pairs), fitness: unfit, stack: stacks[worker]}
 			var grid pairGrid
 			p.fill(&grid, i)
 			b.explore(&grid, [2][]int32{p.coarse[pair[0]].cuts, p.coarse[pair[1]].cuts}, p.allRows, 0, true)
@@ -181,6 +183,8 @@ type pairBranch struct {
 	*pairSearch
 	axes  [2]*axis
 	floor float64
+	// effort is what is left of this pair's share.
+	effort int
 	// ranks and fitness are those of the best rule so far.
 	ranks   [2]int32
 	fitness float64
@@ -192,7 +196,7 @@ type pairBranch struct {
 // The grid sums up rows and inside, the rows that meet every threshold in question.
 // Only the first grid has thresholds below its first cuts.
 func (b *pairBranch) explore(grid *pairGrid, cuts [2][]int32, rows []int32, inside packed, first bool) {
-	if b.scoreCrossings(grid, cuts); math.IsInf(b.floor, 1) {
+	if b.scoreCrossings(grid, cuts); b.effort <= 0 {
 		return
 	}
 	// starts has the tightest threshold of each cell.
@@ -271,7 +275,7 @@ func (b *pairBranch) split(open *[gridSide]uint16, cuts [2][]int32, starts *[2][
 		lines |= uint16(bit(cells != 0)) << i
 		columns |= cells
 	}
-	if lines == 0 {
+	if lines == 0 || b.effort <= 0 {
 		return
 	}
 	from := [2]int{bits.TrailingZeros16(lines), bits.TrailingZeros16(columns)}
@@ -312,6 +316,7 @@ func (b *pairBranch) refine(low, high [2]int32, rows []int32, inside packed) {
 		}
 		cuts[d] = append(cuts[d], high[d])
 	}
+	b.effort -= len(rows) + len(pairGrid{})
 	top := len(b.stack)
 	b.stack = slices.Grow(b.stack, len(rows))
 	kept, n := b.stack[top:top+len(rows)], 0

@@ -36,18 +36,14 @@ func newRuleFinder(ctx context.Context, s *space, settings RuleSettings, random 
 }
 
 // find returns the fittest rule found, and the last generation. The rule has no
-// bounds if none reaches the least support. Without exact, pairs of bounds are
-// tried on their first grids only, which takes a tenth of the time.
-func (f *ruleFinder) find(ctx context.Context, exact bool) (individual, []individual, error) {
+// bounds if none reaches the least support. effort is that of the search
+// over pairs, which with 0 tries its first grids only.
+func (f *ruleFinder) find(ctx context.Context, effort int) (individual, []individual, error) {
 	greedy := f.polish(nil)
 	if len(greedy.bounds) == 0 {
 		return greedy, nil, nil
 	}
-	floor := math.Inf(1)
-	if exact {
-		floor = greedy.fitness
-	}
-	seeds, err := f.pairs.search(ctx, floor)
+	seeds, err := f.pairs.search(ctx, greedy.fitness, effort)
 	if err != nil {
 		return greedy, nil, err
 	}

@@ -25,16 +25,18 @@ type miner struct {
 	random           *rand.Rand
 	// tuneOnAll moves the thresholds that a sample gave to their best on all rows.
 	tuneOnAll bool
+	// effort is that of the search over pairs for the first rule.
+	effort int
 	// step is called after each of settings.Count steps.
 	step func()
 }
 
 // found is a rule with the modules that it covers in the miner's last space.
 type found struct {
-	conditions Conditions
-	refines    int
-	rows       bitset
-	mined      Figures
+	conditions, simpler Conditions
+	refines             int
+	rows                bitset
+	mined               Figures
 }
 
 func (s *searcher) describe(bounds []bound) found {
@@ -104,8 +106,11 @@ func (m *miner) sequence(ctx context.Context, finder *ruleFinder) (rules []found
 		judge = whole.searcher
 	}
 	for repeats := 0; len(rules) < m.settings.Count && repeats < m.settings.Count+spentAfter; {
-		first := len(rules)+repeats == 0
-		best, _, err := finder.find(ctx, first && !sampled)
+		first, effort := len(rules)+repeats == 0, 0
+		if first && !sampled {
+			effort = m.effort
+		}
+		best, _, err := finder.find(ctx, effort)
 		if err != nil || len(best.bounds) == 0 {
 			return rules, err
 		}
@@ -115,10 +120,15 @@ func (m *miner) sequence(ctx context.Context, finder *ruleFinder) (rules []found
 				return nil, err
 			}
 		}
+		// The first rule stays the fittest that was found, and only mentions its simpler form.
+		simpler := judge.withoutAccidents(bounds)
 		if !first {
-			bounds = judge.withoutAccidents(bounds)
+			bounds = simpler
 		}
 		rule, times := judge.describe(bounds), 1
+		if len(simpler) < len(bounds) {
+			rule.simpler = judge.conditions(simpler)
+		}
 		if rule.mined.TP >= int(judge.objective.leastSupport) && rule.mined.Lift > 1 && rule.addsTo(rules) {
 			rules = append(rules, rule)
 			m.step()

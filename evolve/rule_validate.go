@@ -73,7 +73,7 @@ func (a *assessor) validate(ctx context.Context, result *Mining, m *miner, given
 		} else {
 			without.settings = given.withDefaults(len(without.defective))
 		}
-		without.random, without.tuneOnAll = rand.New(rand.NewPCG(seed, uint64(fold))), false
+		without.random, without.tuneOnAll, without.effort = rand.New(rand.NewPCG(seed, uint64(fold))), false, m.effort/4/len(folds)
 		folds[fold], err = a.tryFold(ctx, &without, foldOf, fold, groups)
 		return err
 	}); err != nil {

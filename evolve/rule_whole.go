@@ -19,7 +19,7 @@ func newWholeTable(s *space) *wholeTable { return &wholeTable{s.searcher(), map[
 // tune carries bounds over from the sample, and polishes them on their own axes.
 func (w *wholeTable) tune(ctx context.Context, sample *space, bounds []bound) ([]bound, error) {
 	// Ranks take more memory than the table, so only a few axes are kept for later rules.
-	const mostKept = 12
+	const mostKept = 4
 	previous := w.ranked
 	if len(previous) > mostKept {
 		w.ranked = map[axisKey]*axis{}

@@ -186,7 +186,7 @@ func (s *scanner) levels() ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		levels = append(levels, level)
+		levels = append(levels, strings.Clone(level))
 	}
 	return levels, nil
 }

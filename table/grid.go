@@ -257,3 +257,25 @@ func (g *grid) store(ch *chunk, row int, cells []string) {
 		}
 	}
 }
+
+// detach copies the cells out of a file's text if they are the lesser part of it,
+// so that the text can be freed.
+func (g *grid) detach(fileBytes int) {
+	size := 0
+	for _, cells := range g.cells {
+		for _, cell := range cells {
+			size += len(cell)
+		}
+	}
+	if 2*size > fileBytes {
+		return
+	}
+	var copies strings.Builder
+	copies.Grow(size)
+	for _, cells := range g.cells {
+		for row, cell := range cells {
+			copies.WriteString(cell)
+			cells[row] = copies.String()[copies.Len()-len(cell):]
+		}
+	}
+}

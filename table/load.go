@@ -65,6 +65,9 @@ func parse(ctx context.Context, options Options, name string, data []byte) (*Tab
 	if err != nil {
 		return nil, err
 	}
+	if len(text) >= largeBytes {
+		g.detach(len(text))
+	}
 	notes := g.dropTotals(l)
 	t, err := typeColumns(ctx, l, g, options)
 	if err != nil {

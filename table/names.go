@@ -109,7 +109,7 @@ func distinctNames(header []string) []string {
 			repeats[base]++
 			name = base + "." + strconv.Itoa(repeats[base])
 		}
-		written[name], distinct[i] = true, name
+		written[name], distinct[i] = true, strings.Clone(name)
 	}
 	return distinct
 }

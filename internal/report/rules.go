@@ -94,6 +94,9 @@ func (r Rules) figures(t *Text, rule evolve.Rule, indent string) {
 		t.Paragraph("  %s%s of the code, %s of the defects; %s defects for each thousand lines inside, %s outside.",
 			indent, number.Percent(c.Share), number.Percent(c.DefectShare), number.Short(c.Inside), number.Short(c.Outside))
 	}
+	if s := rule.Simpler; s != nil {
+		t.Paragraph("  %sSimpler and nearly the same: %s (%d defective, %d clean).", indent, s.Conditions, s.TP, s.FP)
+	}
 	if rule.HeldOut != nil && !rule.HeldOut.Reliable && r.Validation.Reliable {
 		t.Line("  %sThis rule alone may be chance (%s).", indent, rulesChance(rule.HeldOut.P))
 	}
