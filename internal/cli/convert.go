@@ -16,6 +16,7 @@ import (
 	"github.com/credence/credence/elicit"
 	"github.com/credence/credence/internal/atomicfile"
 	"github.com/credence/credence/internal/report"
+	"github.com/credence/credence/internal/textio"
 	"github.com/credence/credence/networks/netfile"
 )
 
@@ -63,6 +64,9 @@ func runConvert(c *call) error {
 		Input: file.Model.Source, InputFormat: file.Format.Name, Output: out, OutputFormat: format.Name,
 		Nodes: len(file.Model.Nodes), Lost: slices.Concat(file.Lost, changes.Lost), Renamed: changes.Renamed,
 	}
+	if file.Format == netfile.YAML && format == netfile.YAML {
+		result.Lost = append(result.Lost, "the input's comments and layout")
+	}
 	if out == "-" {
 		if _, err := content.WriteTo(c.stdout); err != nil || len(result.Lost)+len(result.Renamed) == 0 {
 			return err
@@ -70,8 +74,7 @@ func runConvert(c *call) error {
 		result.Output = "standard output"
 		return report.Write(c.stderr, c.format, result)
 	}
-	keepsExperts := format == netfile.YAML && options.Expert == "" && len(file.Model.Experts) > 0
-	if err := checkConvertOutput(in, out, keepsExperts); err != nil {
+	if err := checkConvertOutput(in, out, content.Bytes()); err != nil {
 		return err
 	}
 	if err := c.Context.Context.Err(); err != nil {
@@ -97,8 +100,8 @@ func convertFormat(to, out string) (*netfile.Format, error) {
 	return format, nil
 }
 
-// checkConvertOutput refuses to replace the input, or experts' answers with a file that has none.
-func checkConvertOutput(in, out string, keepsExperts bool) error {
+// checkConvertOutput refuses to replace the input, or a file with experts' answers that would change.
+func checkConvertOutput(in, out string, content []byte) error {
 	target, err := os.Stat(out)
 	if err != nil || !target.Mode().IsRegular() {
 		return nil
@@ -106,10 +109,14 @@ func checkConvertOutput(in, out string, keepsExperts bool) error {
 	if source, err := os.Stat(in); err == nil && os.SameFile(source, target) {
 		return fmt.Errorf("%s is the input, so it is left as it is; name another file", out)
 	}
-	if keepsExperts || !slices.Contains(netfile.YAML.Endings, netfile.Ending(out)) {
+	if !slices.Contains(netfile.YAML.Endings, netfile.Ending(out)) {
 		return nil
 	}
-	if old, err := netfile.Load(out); err == nil && len(old.Model.Experts) > 0 {
+	old, err := textio.ReadFile(out, netfile.MaxBytes)
+	if err != nil || bytes.Equal(old, content) {
+		return nil
+	}
+	if file, err := netfile.Parse(out, old); err == nil && len(file.Model.Experts) > 0 {
 		return fmt.Errorf("%s holds experts' answers, which would be lost; name another file, or delete it first", out)
 	}
 	return nil

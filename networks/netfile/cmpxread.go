@@ -47,7 +47,7 @@ type cmpxTable struct {
 	Type        string
 	Expressions []string
 	// Probabilities has a list for each state, or for each combination of the parents if PValues is "column".
-	Probabilities []json.RawMessage
+	Probabilities json.RawMessage
 	PValues       string
 	NPTCompiled   *bool
 }
@@ -69,7 +69,7 @@ type cmpxReader struct {
 func readCMPX(file *File, text []byte) error {
 	var content struct{ Model cmpxModel }
 	r := &cmpxReader{importer: newImporter(file), model: &content.Model, users: map[string]int{}}
-	if bytes.Count(text, []byte("{")) > maxParts {
+	if jsonParts(text) > maxParts {
 		return r.Fault(-1, 0, errTooManyParts)
 	}
 	if err := json.Unmarshal(text, &content); err != nil {
@@ -98,6 +98,17 @@ func readCMPX(file *File, text []byte) error {
 	r.keepRanked()
 	file.Lost = r.lost.lines()
 	return r.faults.Err()
+}
+
+// jsonParts bounds the values that decoding would allocate: all but the numbers of tables.
+func jsonParts(text []byte) int {
+	parts := bytes.Count(text, []byte(","))
+	for found := parts > maxParts; found; {
+		if _, text, found = bytes.Cut(text, []byte(`"probabilities"`)); bytes.HasPrefix(bytes.TrimLeft(text, " \t\r\n"), []byte(":")) {
+			parts -= bytes.Count(text[:max(bytes.IndexAny(text, `"}`), 0)], []byte(","))
+		}
+	}
+	return parts
 }
 
 func jsonFault(m *elicit.Model, text []byte, err error) error {
@@ -186,7 +197,7 @@ func (t *cmpxTable) computed() bool {
 
 // stored reports whether there is a table that is not older than its expressions.
 func (t *cmpxTable) stored() bool {
-	return len(t.Probabilities) > 0 && !(t.computed() && t.NPTCompiled != nil && !*t.NPTCompiled)
+	return bytes.ContainsAny(t.Probabilities, "0123456789") && !(t.computed() && t.NPTCompiled != nil && !*t.NPTCompiled)
 }
 
 func (r *cmpxReader) readTable(node int, table *cmpxTable) error {
@@ -196,13 +207,15 @@ func (r *cmpxReader) readTable(node int, table *cmpxTable) error {
 		lists, length = length, lists
 	}
 	var all []float64
-	for _, list := range table.Probabilities {
-		numbers, err := value{text: bytes.Trim(list, "[]")}.numbers(length)
+	inside := bytes.TrimSpace(bytes.TrimSuffix(bytes.TrimPrefix(table.Probabilities, []byte("[")), []byte("]")))
+	given := max(bytes.Count(inside, []byte("]")), 1)
+	for list := range bytes.SplitSeq(bytes.TrimSuffix(inside, []byte("]")), []byte("]")) {
+		numbers, err := value{text: bytes.TrimLeft(list, "[, \t\r\n")}.numbers(length)
 		if err != nil {
 			return fmt.Errorf("in its table: %w", err)
 		}
-		if len(numbers) != length || len(table.Probabilities) != lists {
-			return fmt.Errorf("its table has %s of %s, but needs %d of %d", number.Count(len(table.Probabilities), "list"), number.Count(len(numbers), "number"), lists, length)
+		if len(numbers) != length || given != lists {
+			return fmt.Errorf("its table has %s of %s, but needs %d of %d", number.Count(given, "list"), number.Count(len(numbers), "number"), lists, length)
 		}
 		all = append(all, numbers...)
 	}

@@ -165,9 +165,6 @@ func (r *dneReader) readStates(n *elicit.Node, b *block, states dneStates) error
 			n.States[i] = taken.claim(title)
 		}
 	}
-	for i, label := range n.StateLabels {
-		n.StateLabels[i] = cmp.Or(label, n.States[i])
-	}
 	switch {
 	case states.continuous:
 		return nil

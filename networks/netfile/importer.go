@@ -26,7 +26,7 @@ type importer struct {
 	scenarios   []namedScenario
 	faults      elicit.Faults
 	lost        losses
-	index       *names.Index // made when first needed
+	index       *names.Index
 	unknown     int
 }
 
@@ -56,12 +56,16 @@ const storedFindings = "findings"
 func newImporter(file *File) *importer { return &importer{Model: file.Model, file: file} }
 
 // add appends a node. Edges, if not nil, bound its states, and name those without a name.
+// States without a label have their name as one.
 func (r *importer) add(n elicit.Node, edges []float64) {
 	if n.Label == n.Name {
 		n.Label = ""
 	}
 	if err := r.setIntervals(&n, edges); err != nil {
 		r.fail(n.Name, n.Line, err)
+	}
+	for i := range min(len(n.StateLabels), len(n.States)) {
+		n.StateLabels[i] = cmp.Or(n.StateLabels[i], n.States[i])
 	}
 	if slices.Equal(n.StateLabels, n.States) {
 		n.StateLabels = nil
@@ -113,9 +117,6 @@ func (r *importer) find(name string, def definition) int {
 
 // link gives each node its parents, and leaves the definitions in the order of the nodes.
 func (r *importer) link() {
-	if r.faults = r.StructureFaults(); len(r.faults) > 0 {
-		return
-	}
 	r.index = names.NewIndex(r.NodeNames())
 	byNode := make([]definition, len(r.Nodes))
 	for _, def := range r.definitions {
@@ -134,12 +135,16 @@ func (r *importer) link() {
 		}
 	}
 	r.definitions = byNode
+	// Faults in the names would only be repeated as missing tables.
+	if faults := r.StructureFaults(); len(faults) > 0 {
+		r.faults = faults
+		return
+	}
 	for v, def := range byNode {
 		if def.fill == nil {
 			r.faults.Add(r.Model, v, 0, errNoTable)
 		}
 	}
-	r.faults = append(r.faults, r.StructureFaults()...)
 }
 
 var errNoTable = errors.New("it has no table")

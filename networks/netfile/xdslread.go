@@ -23,7 +23,7 @@ type xdslReader struct {
 
 func readXDSL(file *File, text []byte) error {
 	r := &xdslReader{importer: newImporter(file), drawn: map[string]*element{}, positions: map[string]*elicit.Position{}}
-	root, err := parseXML(r.Model, text)
+	root, err := parseXML(r.Model, text, "interior", "outline", "font", "barchart")
 	if err != nil {
 		return err
 	}
@@ -116,12 +116,10 @@ func (r *xdslReader) readNode(e *element) {
 
 // readStates returns the edges of the states, if they have any.
 func (r *xdslReader) readStates(n *elicit.Node, e *element) (edges []float64) {
+	n.States, n.StateLabels = make([]string, 0, len(e.children)), make([]string, 0, len(e.children))
 	for state := range e.all("state") {
 		n.States = append(n.States, state.attribute("id"))
-		n.StateLabels = append(n.StateLabels, cmp.Or(state.attribute("label"), state.attribute("id")))
-	}
-	if slices.Equal(n.States, n.StateLabels) {
-		n.StateLabels = nil
+		n.StateLabels = append(n.StateLabels, state.attribute("label"))
 	}
 	if e.child("property") != nil || e.attribute("diagtype") != "" {
 		r.lost.add("user properties and diagnostic roles", n.Name)

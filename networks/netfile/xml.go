@@ -63,8 +63,9 @@ func (e *element) text() string {
 }
 
 // parseXML returns a file's root element. Entities that a file declares are not expanded.
-func parseXML(m *elicit.Model, text []byte) (*element, error) {
-	p := &xmlParser{text: text, reader: bytes.NewReader(text), open: []*element{{}}}
+// Empty elements with an ignored name may be left out.
+func parseXML(m *elicit.Model, text []byte, ignored ...string) (*element, error) {
+	p := &xmlParser{ignored: ignored, text: text, reader: bytes.NewReader(text), open: []*element{{}}}
 	decoder := xml.NewDecoder(p.reader)
 	// Several tools write & as it is, and the text is UTF-8 already, whatever it declares.
 	decoder.Strict, decoder.CharsetReader = false, func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
@@ -73,7 +74,7 @@ func parseXML(m *elicit.Model, text []byte) (*element, error) {
 		if err == nil {
 			err = p.take(token)
 		}
-		top := p.open[len(p.open)-1]
+		top := p.top()
 		switch syntax, invalid := errors.AsType[*xml.SyntaxError](err); {
 		case err == nil:
 			continue
@@ -96,44 +97,59 @@ type xmlParser struct {
 	reader *bytes.Reader
 	lineCounter
 	// open are the elements that have started and not ended, under one for the file.
-	open  []*element
-	parts int
+	open    []*element
+	parts   int
+	ignored []string
 }
 
 func (p *xmlParser) at() int { return len(p.text) - p.reader.Len() }
 
+func (p *xmlParser) top() *element { return p.open[len(p.open)-1] }
+
 func (p *xmlParser) take(token xml.Token) error {
-	top := p.open[len(p.open)-1]
 	switch token := token.(type) {
 	case xml.StartElement:
 		if p.parts++; p.parts > maxParts || len(p.open) > maxDepth {
 			return errTooManyParts
 		}
 		e := &element{name: strings.ToLower(token.Name.Local), attributes: token.Attr, line: p.lineAt(p.text, p.at())}
-		top.children, p.open = append(top.children, e), append(p.open, e)
+		p.top().children, p.open = append(p.top().children, e), append(p.open, e)
+		// After <a/> the decoder has still to report the end.
 		if p.text[p.at()-2] != '/' {
-			p.takePlainText()
+			p.takePlain()
 		}
 	case xml.EndElement:
-		if len(p.open) == 1 || strings.ToLower(token.Name.Local) != top.name {
+		if len(p.open) == 1 || strings.ToLower(token.Name.Local) != p.top().name {
 			return fmt.Errorf("it is not valid XML: </%s> closes nothing that is open here", token.Name.Local)
 		}
 		p.open = p.open[:len(p.open)-1]
-		p.takePlainText()
+		p.takePlain()
 	case xml.CharData:
-		top.addText(bytes.Clone(token))
+		p.top().addText(bytes.Clone(token))
 	}
 	return nil
 }
 
-// takePlainText takes the text after a tag from under the decoder, which would
-// copy tables a byte at a time. Text with entities is left to it.
-func (p *xmlParser) takePlainText() {
-	text, _, _ := bytes.Cut(p.text[p.at():], []byte("<"))
-	if bytes.IndexByte(text, '&') < 0 {
-		p.open[len(p.open)-1].addText(text)
-		_, _ = p.reader.Seek(int64(len(text)), io.SeekCurrent) // it stays inside the text
+// takePlain takes from under the decoder what needs no decoding, which is most of
+// a file: text without entities, end tags, and the elements that are ignored.
+func (p *xmlParser) takePlain() {
+	at := p.at()
+	for {
+		text, rest, _ := bytes.Cut(p.text[at:], []byte("<"))
+		if bytes.IndexByte(text, '&') >= 0 {
+			break
+		}
+		p.top().addText(text)
+		at += len(text)
+		tag, _, closed := bytes.Cut(rest, []byte(">"))
+		if name, isEnd := bytes.CutPrefix(tag, []byte("/")); closed && isEnd && len(p.open) > 1 && bytes.EqualFold(name, []byte(p.top().name)) {
+			p.open = p.open[:len(p.open)-1]
+		} else if name, _, _ = bytes.Cut(tag, []byte(" ")); !closed || !slices.Contains(p.ignored, string(name)) || tag[len(tag)-1] != '/' {
+			break
+		}
+		at += len("<>") + len(tag)
 	}
+	_, _ = p.reader.Seek(int64(at), io.SeekStart) // it stays inside the text
 }
 
 // addText ignores text after a child element, which no format gives a meaning.
