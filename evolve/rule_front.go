@@ -12,6 +12,8 @@ import (
 const (
 	// frontPrices is the number of evolutions behind a front.
 	frontPrices = 12
+	// sampledFront is the most rules on a front that is mined from a sample.
+	sampledFront = 500
 	// frontWork bounds the rows times axes that the Pareto search visits.
 	frontWork = 1 << 30
 )
@@ -79,9 +81,14 @@ func (m *miner) front(ctx context.Context, finder *ruleFinder) ([]found, error) 
 	if err := finder.spread(ctx, best); err != nil {
 		return nil, err
 	}
+	places, stride := best.undominated(), 1
+	if m.sampled(finder.space) {
+		// A sample cannot tell close neighbours apart, and each costs a count on all rows.
+		stride = len(places)/sampledFront + 1
+	}
 	var rules []found
-	for _, tp := range slices.Backward(best.undominated()) {
-		rules = append(rules, finder.describe(finder.reduce(best[tp].bounds)))
+	for i := len(places) - 1; i >= 0; i -= stride {
+		rules = append(rules, finder.describe(finder.reduce(best[places[i]].bounds)))
 	}
 	return rules, nil
 }

@@ -3,14 +3,11 @@ package evolve
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"sync/atomic"
 
-	"github.com/credence/credence/internal/number"
 	"github.com/credence/credence/table"
 )
 
@@ -165,127 +162,4 @@ func undominatedRules(rules []Rule, minSupport int) []Rule {
 		}
 	}
 	return kept
-}
-
-// Assess scores rules of one's own, on any columns of d.Table.
-func Assess(ctx context.Context, d *table.Defects, rules []Conditions) (*Mining, error) {
-	a, err := newAssessor(d)
-	if err != nil {
-		return nil, err
-	}
-	given := make([]found, len(rules))
-	for i, conditions := range rules {
-		if given[i].conditions = conditions; len(conditions) == 0 {
-			return nil, errors.New("a rule has no conditions")
-		}
-	}
-	return a.assess(ctx, d.Table, given, RuleSettings{}.withDefaults(len(a.defective)))
-}
-
-// assessor counts what rules cover in a whole table.
-type assessor struct {
-	*table.Defects
-	defective, clean []int32
-	isDefective      bitset
-}
-
-func newAssessor(d *table.Defects) (*assessor, error) {
-	a := &assessor{Defects: d, isDefective: newBitset(len(d.Defective))}
-	for row, is := range d.Defective {
-		if is {
-			a.defective = append(a.defective, int32(row))
-			a.isDefective.add(row)
-		} else {
-			a.clean = append(a.clean, int32(row))
-		}
-	}
-	if len(a.defective) == 0 || len(a.clean) == 0 {
-		return nil, fmt.Errorf("rules need both defective and clean modules, and %d of %s are defective", len(a.defective), number.Count(len(d.Defective), "module"))
-	}
-	for _, c := range d.Inputs {
-		if len(c.Values) != len(d.Defective) {
-			return nil, fmt.Errorf("the column %q has %d rows, not %d", c.Name, len(c.Values), len(d.Defective))
-		}
-		if c.Kind == table.Date {
-			return nil, fmt.Errorf("the column %q holds dates; rules take numbers and categories", c.Name)
-		}
-	}
-	return a, nil
-}
-
-func (a *assessor) assess(ctx context.Context, t *table.Table, rules []found, settings RuleSettings) (*Mining, error) {
-	result := &Mining{
-		Positive: a.Positive, Modules: len(a.Defective), Defective: len(a.defective), Rules: make([]Rule, len(rules)),
-		BaseRate: float64(len(a.defective)) / float64(len(a.Defective)), LeftOut: a.LeftOut,
-	}
-	if a.Target != nil {
-		result.Target = a.Target.Name
-	}
-	together := newBitset(result.Modules)
-	for i, rule := range rules {
-		rows, err := rule.conditions.cover(t)
-		if err = cmp.Or(err, ctx.Err()); err != nil {
-			return nil, err
-		}
-		together.unite(rows)
-		if result.Rules[i] = a.describe(rule, rows); rule.simpler != nil {
-			rows, _ = rule.simpler.cover(t) // its columns are among those above
-			result.Rules[i].Simpler = &Rule{Conditions: rule.simpler, Figures: a.figures(rows)}
-		}
-	}
-	result.Together = a.figures(together)
-	if a.Size == nil {
-		return result, nil
-	}
-	result.SizeColumn = a.Size.Name
-	if settings.Front {
-		settings.Fitness = WRAcc
-	}
-	settings.MaxConditions = 1
-	m := &miner{inputs: []*table.Column{a.Size}, defective: a.defective, clean: a.clean, settings: settings}
-	s := m.newSpace(result.Modules)
-	if err := s.rank(ctx); err != nil {
-		return nil, err
-	}
-	search := s.searcher()
-	if best := search.polish(nil); len(best.bounds) > 0 {
-		conditions := s.conditions(best.bounds)
-		rule := a.describe(found{conditions: conditions}, conditions[0].meeting(a.Size))
-		result.SizeRule = &rule
-	}
-	return result, nil
-}
-
-func (a *assessor) figures(rows bitset) Figures {
-	tp := rows.common(a.isDefective)
-	return newFigures(tp, rows.count()-tp, len(a.defective), len(a.Defective))
-}
-
-func (a *assessor) describe(rule found, rows bitset) Rule {
-	described := Rule{Conditions: rule.conditions, Figures: a.figures(rows), Refines: rule.refines}
-	if a.Size == nil {
-		return described
-	}
-	// Index 1 is inside the rule.
-	var lines, defects [2]float64
-	for row, size := range a.Size.Values {
-		if a.Size.Missing(row) {
-			continue
-		}
-		inside := bit(rows.has(row))
-		if lines[inside] += size; a.Counts != nil {
-			defects[inside] += a.Counts[row]
-		} else if a.Defective[row] {
-			defects[inside]++
-		}
-	}
-	perThousand := 1000.0
-	if name := table.Fold(a.Size.Name); strings.Contains(name, "kloc") || strings.Contains(name, "ksloc") {
-		perThousand = 1
-	}
-	described.Code = &CodeFigures{
-		Share: ratio(lines[1], lines[0]+lines[1]), DefectShare: ratio(defects[1], defects[0]+defects[1]),
-		Inside: ratio(perThousand*defects[1], lines[1]), Outside: ratio(perThousand*defects[0], lines[0]),
-	}
-	return described
 }

@@ -196,7 +196,7 @@ type pairBranch struct {
 // The grid sums up rows and inside, the rows that meet every threshold in question.
 // Only the first grid has thresholds below its first cuts.
 func (b *pairBranch) explore(grid *pairGrid, cuts [2][]int32, rows []int32, inside packed, first bool) {
-	if b.scoreCrossings(grid, cuts); b.effort <= 0 {
+	if b.scoreCrossings(grid, cuts); b.effort < len(rows) {
 		return
 	}
 	// starts has the tightest threshold of each cell.
@@ -275,7 +275,7 @@ func (b *pairBranch) split(open *[gridSide]uint16, cuts [2][]int32, starts *[2][
 		lines |= uint16(bit(cells != 0)) << i
 		columns |= cells
 	}
-	if lines == 0 || b.effort <= 0 {
+	if lines == 0 || b.effort < len(rows) {
 		return
 	}
 	from := [2]int{bits.TrailingZeros16(lines), bits.TrailingZeros16(columns)}

@@ -64,6 +64,8 @@ func (m *miner) newSpace(limit int) *space {
 	return s
 }
 
+func (m *miner) sampled(s *space) bool { return len(s.rows) < len(m.defective)+len(m.clean) }
+
 // sampleOf draws at most count of the rows, and keeps their order.
 func sampleOf(rows []int32, count int, random *rand.Rand) []int32 {
 	if count >= len(rows) {
@@ -100,7 +102,7 @@ func (m *miner) mine(ctx context.Context) ([]found, error) {
 func (m *miner) sequence(ctx context.Context, finder *ruleFinder) (rules []found, err error) {
 	judge := finder.searcher
 	var whole *wholeTable
-	sampled := len(finder.rows) < len(m.defective)+len(m.clean)
+	sampled := m.sampled(finder.space)
 	if m.tuneOnAll && sampled {
 		whole = newWholeTable(m.newSpace(math.MaxInt))
 		judge = whole.searcher
