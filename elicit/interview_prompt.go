@@ -40,6 +40,8 @@ type Prompt struct {
 	Title string
 	// Text is the question, with its scenario.
 	Text string
+	// Question is an estimate's Text without the scenario.
+	Question string
 	// Hint says what answers there are, and what the ends of the scale mean.
 	Hint string
 	// Least and Most bound a number, which is in Unit.
@@ -179,7 +181,7 @@ func (iv *Interview) weightsPrompt(node int) *Prompt {
 
 func (iv *Interview) estimatePrompt(kind PromptKind, node int, c Case, when []int) *Prompt {
 	n, answers := &iv.Model.Nodes[node], iv.Expert.answersFor(node)
-	p := &Prompt{Kind: kind, Node: node, When: when, Title: n.title(), Hint: n.scaleHint()}
+	p := &Prompt{Kind: kind, Node: node, When: when, Title: n.title(), Question: n.question(), Hint: n.scaleHint()}
 	fields := url.Values{"ask": {string(kind)}, "node": {n.Name}}
 	if p.Least, p.Most = n.Scale.Ends(); n.Scale != nil {
 		p.Unit = n.Scale.Unit
@@ -197,7 +199,7 @@ func (iv *Interview) estimatePrompt(kind PromptKind, node int, c Case, when []in
 	case AskRow:
 		p.Estimate, p.Title = (&judgment{answers: answers}).override(when), p.Title+", one combination"
 	}
-	p.ID, p.Text = fields.Encode(), strings.TrimSpace(iv.describe(p)+" "+n.question())
+	p.ID, p.Text = fields.Encode(), strings.TrimSpace(iv.describe(p)+" "+p.Question)
 	if e := p.Estimate; e != nil {
 		p.Answered, p.Current = true, Reply{Value: number.Exact(e.Value), Why: e.Why}
 		if n.Scale == nil && n.FindState(p.Current.Value) >= 0 {
