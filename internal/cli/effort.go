@@ -72,7 +72,7 @@ func predictEffort(c *call) error {
 			return usagef("--budget must be above 0")
 		}
 	}
-	rowsOnly := c.format == report.FormatCSV && !c.Bool("totals")
+	rowsOnly := c.format == report.FormatCSV && !c.Bool("totals") && !c.IsSet("report")
 	if options.NoTotals = rowsOnly; rowsOnly && options.Budget > 0 {
 		c.note("The chance of keeping to the budget is among the totals; --totals gives them as CSV.")
 	}

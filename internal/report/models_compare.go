@@ -72,7 +72,9 @@ func (c ModelComparison) Text(t *Text) {
 	}
 }
 
-func (c ModelComparison) standings(t *Text) {
+func (c ModelComparison) standings(t *Text) { t.Table("lr", c.standingRows()) }
+
+func (c ModelComparison) standingRows() [][]string {
 	figures := modelFigures(c.Task)
 	rows := [][]string{{"model"}}
 	for _, f := range figures {
@@ -92,7 +94,7 @@ func (c ModelComparison) standings(t *Text) {
 		}
 		rows = append(rows, row)
 	}
-	t.Table("lr", rows)
+	return rows
 }
 
 // Verdicts says in plain words which models beat the baselines, and which do not.

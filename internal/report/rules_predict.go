@@ -28,12 +28,18 @@ type RuleMatch struct {
 // JSON returns the matches themselves.
 func (r RuleMatches) JSON() any { return r }
 
-// Text lists the modules that meet a rule, the riskiest first.
-func (r RuleMatches) Text(t *Text) {
+// flagged returns the modules that meet a rule, the riskiest first.
+func (r RuleMatches) flagged() []RuleMatch {
 	flagged := slices.DeleteFunc(slices.Clone(r.Modules), func(m RuleMatch) bool { return len(m.Rules) == 0 })
 	slices.SortStableFunc(flagged, func(a, b RuleMatch) int {
 		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(len(b.Rules), len(a.Rules)))
 	})
+	return flagged
+}
+
+// Text lists the flagged modules.
+func (r RuleMatches) Text(t *Text) {
+	flagged := r.flagged()
 	for i, rule := range r.Rules {
 		t.Line("Rule %d: %s", i+1, rule.Conditions)
 	}
