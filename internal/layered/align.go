@@ -1,6 +1,9 @@
 package layered
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 const alignSweeps = 24
 
@@ -18,6 +21,7 @@ func (g *grid) align() {
 	for sweep := range alignSweeps {
 		g.sweep(sweep%2, func(row []*cell) { alignRow(row, 0.55*widest) })
 	}
+	g.sweep(above, straightenLanes)
 	left := math.Inf(1)
 	for _, row := range g.rows {
 		left = min(left, row[0].x-row[0].width/2)
@@ -75,5 +79,32 @@ func alignRow(row []*cell, reach float64) {
 		}
 		b := blocks[len(blocks)-1]
 		row[i].x = min(max(b.sum/b.weight, -reach), reach-offsets[len(row)-1]) + offsets[i]
+	}
+}
+
+// straightenLanes puts each lane right under its passage through the row above, where there is room.
+func straightenLanes(row []*cell) {
+	offsets := packed(row)
+	straighten := func(i int) {
+		c := row[i]
+		upper := slices.IndexFunc(c.neighbours[above], func(n *cell) bool { return n.box < 0 })
+		if c.box >= 0 || upper < 0 && len(c.neighbours[above]) > 1 {
+			return
+		}
+		x := c.neighbours[above][max(upper, 0)].x
+		if i > 0 {
+			x = max(x, row[i-1].x+offsets[i]-offsets[i-1])
+		}
+		if i+1 < len(row) {
+			x = min(x, row[i+1].x-offsets[i+1]+offsets[i])
+		}
+		c.x = x
+	}
+	// Lanes side by side make room for each other, first to the left and then to the right.
+	for i := range row {
+		straighten(i)
+	}
+	for i := range slices.Backward(row) {
+		straighten(i)
 	}
 }
