@@ -1,0 +1,118 @@
+package chart
+
+import (
+	"cmp"
+	"fmt"
+	"html"
+	"html/template"
+	"slices"
+	"strings"
+
+	"github.com/credence/credence/elicit"
+	"github.com/credence/credence/internal/layered"
+	"github.com/credence/credence/internal/number"
+)
+
+// A node's card, in pixels. The page's style sheet uses the same measures.
+const (
+	CardWidth  = 204
+	cardTitle  = 30
+	cardRow    = 22
+	cardMargin = 6
+	// maxCardRows keeps a node with many states from stretching its whole row of the drawing.
+	maxCardRows = 16
+	// Arrowhead is the length of an arc's tip.
+	Arrowhead = 8
+)
+
+// CardHeight is the height of a node's card with a bar for each state, and a summary if it has a scale.
+func CardHeight(n *elicit.Node) float64 {
+	rows := min(len(n.States), maxCardRows)
+	if n.Scale != nil {
+		rows++
+	}
+	return cardTitle + cardRow*float64(rows) + cardMargin
+}
+
+// PlaceNetwork lays out cards of the given heights, for a space of about the given aspect.
+func PlaceNetwork(m *elicit.Model, height func(node int) float64, aspect float64) *layered.Drawing {
+	graph := layered.Graph{Order: m.Order()}
+	for v := range m.Nodes {
+		graph.Sizes = append(graph.Sizes, layered.Size{Width: CardWidth, Height: height(v)})
+		graph.Parents = append(graph.Parents, m.ParentNodes(v))
+	}
+	return layered.Draw(graph, aspect)
+}
+
+// Card is what a picture of a network says about one node.
+type Card struct {
+	// Shares has a probability for each state; without them the card has only its title and footer.
+	Shares   []float64
+	Observed bool
+	Footer   string
+}
+
+// Network draws a model with a card for each node.
+func Network(m *elicit.Model, cards []Card) Picture {
+	const margin, aspect = 4, 1
+	height := func(v int) float64 {
+		if cards[v].Shares != nil {
+			return CardHeight(&m.Nodes[v])
+		} else if cards[v].Footer != "" {
+			return cardTitle + cardRow + cardMargin
+		}
+		return cardTitle
+	}
+	d := PlaceNetwork(m, height, aspect)
+	var svg strings.Builder
+	width := d.Width + 2*margin
+	// Below 60% the names cannot be read, so a narrow screen scrolls instead.
+	fmt.Fprintf(&svg, `<div class="scroll"><svg class="network" viewBox="%d %d %.0f %.0f" style="max-width:%.0fpx;min-width:%.0fpx">`, -margin, -margin, width, d.Height+2*margin, width, 0.6*width)
+	for _, arc := range d.Arcs {
+		tip := arc.Route[len(arc.Route)-1]
+		fmt.Fprintf(&svg, `<path class="arc" d="%s"/><path class="tip" d="M%.0f %.0fl-4-%dh8z"/>`, arc.Path(Arrowhead), tip.X, tip.Y, Arrowhead)
+	}
+	for v, card := range cards {
+		fmt.Fprintf(&svg, `<g class="%s" transform="translate(%.0f %.0f)">`, map[bool]string{false: "card", true: "card observed"}[card.Observed], d.Corners[v].X, d.Corners[v].Y)
+		drawCard(&svg, &m.Nodes[v], card, height(v))
+		svg.WriteString("</g>\n")
+	}
+	return Picture{SVG: template.HTML(svg.String() + "</svg></div>")}
+}
+
+func drawCard(svg *strings.Builder, n *elicit.Node, card Card, height float64) {
+	const inset = 6
+	text := func(class string, x int, y float64, content string, room float64) {
+		fmt.Fprintf(svg, `<text class="%s" x="%d" y="%.0f">%s</text>`, class, x, y, html.EscapeString(shorten(content, 12.5, room)))
+	}
+	title := cmp.Or(n.Label, n.Name)
+	fmt.Fprintf(svg, `<title>%s</title><rect class="frame" width="%d" height="%.0f" rx="8"/>`, html.EscapeString(title), CardWidth, height)
+	text("name", 2*inset, 20, title, 0.9*(CardWidth-4*inset))
+	for row, state := range shownStates(card.Shares) {
+		top := float64(cardTitle + cardRow*row)
+		fmt.Fprintf(svg, `<rect class="bar" x="%d" y="%.0f" width="%.1f" height="%d" rx="3"/>`, inset, top+1, card.Shares[state]*(CardWidth-2*inset), cardRow-2)
+		text("state", 2*inset, top+15, StateTitle(n, state), CardWidth-4*inset-48)
+		text("share", CardWidth-2*inset, top+15, number.Percent(card.Shares[state]), CardWidth)
+	}
+	if card.Footer != "" {
+		text("footer", 2*inset, height-cardMargin-6, card.Footer, CardWidth-2*inset)
+	}
+}
+
+// shownStates returns the most probable states that fit a card, in their own order.
+func shownStates(shares []float64) []int {
+	states := make([]int, len(shares))
+	for i := range states {
+		states[i] = i
+	}
+	slices.SortStableFunc(states, func(a, b int) int { return cmp.Compare(shares[b], shares[a]) })
+	return slices.Sorted(slices.Values(states[:min(len(states), maxCardRows)]))
+}
+
+// StateTitle is a state's label, or else its name.
+func StateTitle(n *elicit.Node, state int) string {
+	if state < len(n.StateLabels) && n.StateLabels[state] != "" {
+		return n.StateLabels[state]
+	}
+	return n.States[state]
+}
