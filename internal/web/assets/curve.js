@@ -1,0 +1,16 @@
+// Draws a curve over a node's scale. The server gives heights from 0 to 1, and places from 0 to 100.
+import { html, percent, svg } from "./dom.js";
+
+export function curve(heights, axis, pixels) {
+  const step = 100 / heights.length;
+  const points = heights.map((height, i) => `${(i + 0.5) * step} ${100 - 96 * height}`).join("L");
+  const line = heights.length ? `M0 ${100 - 96 * heights[0]}L${points}H100` : "M0 100";
+  return svg("svg", { class: "curve", viewBox: "0 0 100 100", preserveAspectRatio: "none", height: pixels, "aria-hidden": "true" },
+    axis.edges.map((x) => svg("path", { class: "edge", d: `M${x} 0V100` })),
+    svg("path", { class: "area", d: `${line}V100H0Z` }),
+    svg("path", { class: "line", d: line }));
+}
+
+export function ticks(axis) {
+  return html("div.axis", { "aria-hidden": "true" }, axis.ticks.map((tick) => html("span", { style: { left: percent(tick.at) } }, tick.text)));
+}

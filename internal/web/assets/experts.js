@@ -1,0 +1,70 @@
+// The facilitator's view: each expert's progress and link, and where the experts disagree.
+import { get, post } from "./api.js";
+import { ticks } from "./curve.js";
+import { byId, html, meter, onSubmit, percent, put, redraw, sentence } from "./dom.js";
+import { watch } from "./watch.js";
+
+// A failed save leaves the file as it is, so no change of the file announces it.
+const refreshMilliseconds = 5000;
+let shown = "";
+
+function linkBox(expert, index) {
+  const link = html("input.grow.small", { id: `link-${index}`, readonly: true, value: new URL(expert.link, location.href), "aria-label": `The link for ${expert.name}`, onfocus: () => link.select() });
+  async function copy({ target }) {
+    link.select();
+    // Browsers offer the clipboard only to localhost and HTTPS.
+    const copied = await navigator.clipboard?.writeText(link.value).then(() => true, () => false) || document.execCommand("copy");
+    target.textContent = copied ? "Copied" : "Copy";
+  }
+  return html("div.row.link", {}, link, html("button.small", { id: `copy-${index}`, onclick: copy }, "Copy"));
+}
+
+function expertRow(expert, index, shared) {
+  const done = expert.answered === expert.questions;
+  return html("div.expert", { "data-expert": expert.name },
+    html("strong", {}, expert.name),
+    html(done ? "div.done" : "div", {}, meter(expert.answered / expert.questions),
+      html("p.soft.small", {}, done ? `All ${expert.questions} answered` : `${expert.answered} of ${expert.questions} answered`, expert.openNodes && ` · open: ${expert.openNodes}`)),
+    shared ? linkBox(expert, index) : html("a.link", { id: `link-${index}`, href: expert.link }, "Open the interview"),
+    expert.unsaved && html("p.notice.bad", { role: "alert" }, html("strong", {}, "The last answer was not saved: "), expert.unsaved));
+}
+
+function disagreement({ title, scenario, text, axis, stances }) {
+  return html("article.stack", {}, html("div", {}, html("h3", {}, title), scenario && html("p.soft.small", {}, scenario)), html("p", {}, text),
+    stances.length > 1 && html("div.stances", {}, stances.map((stance) => [
+      html("span.clip", {}, stance.expert),
+      html("div.reach", {}, html("i.range", { style: { left: percent(stance.low), width: percent(stance.high - stance.low) } }), html("i.dot", { style: { left: percent(stance.at) } })),
+      html("span.number", {}, stance.text)]), html("span"), ticks(axis)),
+    stances.filter((stance) => stance.why).map((stance) => html("p.small", {}, html("strong", {}, `${stance.expert}: `), stance.why)));
+}
+
+async function refresh() {
+  const overview = await get("experts");
+  if (JSON.stringify(overview) === shown) {
+    return;
+  }
+  shown = JSON.stringify(overview);
+  put(byId("readiness"), overview.unfinished ? `There are no probabilities until someone finishes ${overview.unfinished}.` : "Every node has an answer, so the network can be explored.",
+    overview.shared && " Send each expert their own link: it shows and changes only their answers.");
+  redraw(byId("progress"), overview.experts.map((expert, index) => expertRow(expert, index, overview.shared)));
+  put(byId("disagreements"), html("h2", {}, "Where they disagree"),
+    html("p.soft", {}, overview.disagreements.length > 0
+      ? "The question of each node on which two experts are furthest apart, the widest gap first. A dot is an answer, and its line the 80% range."
+      : "Nothing yet. This fills in once two experts have finished a node and differ on it."),
+    overview.disagreements.map(disagreement));
+  put(byId("doubts"), html("h2", {}, "Allowed, but doubtful"), overview.doubts.map((doubt) => html("p", {}, doubt))).hidden = overview.doubts.length === 0;
+}
+
+byId("invite").addEventListener("submit", onSubmit(async (form) => {
+  try {
+    const { expert } = await post("invite", { expert: form.expert.value });
+    form.reset();
+    await refresh();
+    put(byId("invited"), `${expert} is in the list.`);
+  } catch (error) {
+    put(byId("invited"), sentence(error.message));
+  }
+}));
+
+watch(refresh);
+setInterval(() => document.hidden || refresh().catch(() => {}), refreshMilliseconds); // the watch reports a lost server

@@ -1,0 +1,86 @@
+// One question's form: its words, its controls, what the answer would mean, and its buttons.
+import { numberControls, weightControls } from "./controls.js";
+import { html, onSubmit, put, sentence } from "./dom.js";
+import { draftOf } from "./draft.js";
+
+// A long scenario marks where it differs from the middle case.
+const longScenario = 5;
+
+function scenario(conditions) {
+  const marked = conditions.length > longScenario && conditions.some((c) => c.Differs) && !conditions.every((c) => c.Differs);
+  return html("div.stack", { id: "scenario" }, html("p.soft", {}, marked ? "Suppose this. What differs from the middle case is marked." : "Suppose that"),
+    html("ul.conditions", {}, conditions.map((c) => html(!marked || c.Differs ? "li.marked" : "li", {}, `${c.Parent} is `, html("strong", {}, c.State)))));
+}
+
+// inTurn runs a job one call at a time; calls that come meanwhile make it run once more.
+function inTurn(job) {
+  let running = false;
+  let again = false;
+  return async () => {
+    again = true;
+    if (!running) {
+      running = true;
+      while (again) {
+        again = false;
+        await job();
+      }
+      running = false;
+    }
+  };
+}
+
+// actions has preview(reply), save(reply), next() and changed(), and where they apply back(), skip() and instead().
+export function questionForm(question, expert, actions) {
+  const draft = draftOf(expert, question);
+  const controls = (question.factors ? weightControls : numberControls)(question, draft.reply);
+  const meaning = html("div.stack.meaning", { role: "status" });
+  const failure = html("p.notice.bad", { id: "failure", role: "alert", hidden: true });
+  const submit = html("button.primary", { id: "save" }, "Save and go on");
+  let saving = false;
+
+  const refresh = inTurn(async () => {
+    const reply = controls.reply();
+    const shown = reply.Value.trim() ? await actions.preview(reply).catch((error) => ({ problem: error.message })) : {};
+    controls.show(shown, reply);
+    put(meaning, shown.problem && html("p.problem", {}, sentence(shown.problem)), shown.text && html("p", {}, shown.text),
+      shown.contradictions?.map((text) => html("p.notice", {}, text)));
+  });
+
+  function fail(text) {
+    put(failure, html("strong", {}, "Not saved. "), text).hidden = false;
+    failure.scrollIntoView({ block: "nearest" });
+  }
+
+  async function save() {
+    if (!controls.reply().Value.trim()) {
+      fail("Move the slider or type a number first.");
+    } else if (!saving) {
+      saving = true;
+      try {
+        await actions.save(controls.reply());
+        draft.drop();
+        await actions.next();
+      } catch (error) {
+        await (error.status === 409 ? actions.changed() : fail(sentence(error.message)));
+      }
+      saving = false;
+    }
+  }
+
+  const button = (id, text) => html("button", { id, type: "button", disabled: !actions[id], onclick: () => actions[id]() }, text);
+  refresh();
+  return html("form.sheet.stack", {
+    "data-question": question.id,
+    onsubmit: onSubmit(save),
+    oninput: () => {
+      failure.hidden = true;
+      draft.keep(controls.reply());
+      refresh();
+    },
+  },
+  html("p.eyebrow", {}, question.title), question.scenario && scenario(question.scenario),
+  html("h2", { id: "question", tabindex: -1 }, question.text),
+  question.about && html("p", {}, question.about), html("p.soft.small", {}, question.hint),
+  controls.main, meaning, controls.more, failure,
+  html("div.row.buttons", {}, submit, button("back", "Back"), actions.instead ? button("instead", "I have no such record") : actions.skip && button("skip", "Skip")));
+}

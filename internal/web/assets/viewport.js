@@ -1,0 +1,144 @@
+// Pans and zooms the drawing, by mouse, touch and keyboard.
+
+const margin = 24;
+const toolbar = 40;
+const greatestScale = 2;
+// Below this scale the states cannot be read.
+const farScale = 0.42;
+// A press that moves less than this many pixels is a click.
+const clickSlop = 5;
+
+export class Viewport {
+  #frame;
+  #world;
+  #size = { width: 1, height: 1 };
+  #x = 0;
+  #y = 0;
+  #scale = 1;
+  #pointers = new Map();
+  #travelled = 0;
+  // Until the user moves the drawing, it follows the window's size.
+  #fitted = true;
+
+  constructor(frame, world) {
+    this.#frame = frame;
+    this.#world = world;
+    frame.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
+    frame.addEventListener("pointerdown", (event) => {
+      if (event.button === 0) {
+        this.#pointers.set(event.pointerId, event);
+        this.#travelled = 0;
+      }
+    });
+    addEventListener("pointermove", (event) => this.#drag(event));
+    for (const end of ["pointerup", "pointercancel"]) {
+      addEventListener(end, (event) => {
+        this.#pointers.delete(event.pointerId);
+        frame.classList.remove("dragging");
+      });
+    }
+    frame.addEventListener("click", (event) => {
+      if (event.detail > 0 && this.#travelled > clickSlop) {
+        event.stopPropagation();
+      }
+    }, true);
+    frame.addEventListener("keydown", (event) => this.#key(event));
+    new ResizeObserver(() => this.#fitted && this.fit()).observe(frame);
+  }
+
+  resize(size) {
+    this.#size = size;
+    if (this.#fitted) {
+      this.fit();
+    }
+  }
+
+  #fittingScale() {
+    const { clientWidth, clientHeight } = this.#frame;
+    return Math.min((clientWidth - margin) / this.#size.width, (clientHeight - 2 * margin - toolbar) / this.#size.height, 1.25);
+  }
+
+  fit() {
+    const scale = this.#fittingScale();
+    this.#move((this.#frame.clientWidth - scale * this.#size.width) / 2, (this.#frame.clientHeight + toolbar - scale * this.#size.height) / 2, scale);
+    this.#fitted = true;
+  }
+
+  // zoom keeps the given point of the frame in its place.
+  zoom(factor, x = this.#frame.clientWidth / 2, y = this.#frame.clientHeight / 2) {
+    const scale = Math.min(Math.max(this.#scale * factor, 0.7 * this.#fittingScale()), greatestScale);
+    this.#move(x - (x - this.#x) * scale / this.#scale, y - (y - this.#y) * scale / this.#scale, scale);
+  }
+
+  // reveal brings a box of the drawing to the middle, unless it can already be read.
+  reveal([left, top, width, height]) {
+    const { clientWidth, clientHeight } = this.#frame;
+    const [x, y] = [this.#x + this.#scale * left, this.#y + this.#scale * top];
+    if (this.#scale < farScale || x < 0 || y < toolbar || x + this.#scale * width > clientWidth || y + this.#scale * height > clientHeight) {
+      const scale = Math.max(this.#scale, 0.9);
+      this.#move(clientWidth / 2 - scale * (left + width / 2), clientHeight / 2 - scale * (top + height / 2), scale);
+    }
+  }
+
+  #move(x, y, scale) {
+    [this.#x, this.#y, this.#scale, this.#fitted] = [x, y, scale, false];
+    this.#world.style.transform = `translate(${Math.round(x)}px, ${Math.round(y)}px) scale(${scale})`;
+    this.#frame.classList.toggle("far", scale < farScale);
+  }
+
+  #pan(right, down) {
+    this.#move(this.#x + right, this.#y + down, this.#scale);
+  }
+
+  #zoomAt(factor, { clientX, clientY }) {
+    const { left, top } = this.#frame.getBoundingClientRect();
+    this.zoom(factor, clientX - left, clientY - top);
+  }
+
+  #wheel(event) {
+    const states = event.target.closest(".states");
+    if (states && states.scrollHeight > states.clientHeight + 2 && !event.ctrlKey) {
+      return;
+    }
+    event.preventDefault();
+    const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
+    // A pinch on a touchpad arrives as small steps with the control key.
+    this.#zoomAt(Math.exp(-Math.max(-120, Math.min(pixels * (event.ctrlKey ? 5 : 1), 120)) / 500), event);
+  }
+
+  #drag(event) {
+    const before = this.#pointers.get(event.pointerId);
+    if (!before) {
+      return;
+    }
+    const [right, down] = [event.clientX - before.clientX, event.clientY - before.clientY];
+    this.#pointers.set(event.pointerId, event);
+    this.#travelled += Math.hypot(right, down);
+    const other = [...this.#pointers.values()].find((pointer) => pointer !== event);
+    if (other) {
+      const apart = (pointer) => Math.max(Math.hypot(pointer.clientX - other.clientX, pointer.clientY - other.clientY), 1);
+      this.#zoomAt(apart(event) / apart(before), other);
+    } else if (this.#travelled > clickSlop) {
+      this.#frame.classList.add("dragging");
+      this.#pan(right, down);
+    }
+  }
+
+  #key(event) {
+    const step = 80;
+    const action = {
+      ArrowLeft: () => this.#pan(step, 0),
+      ArrowRight: () => this.#pan(-step, 0),
+      ArrowUp: () => this.#pan(0, step),
+      ArrowDown: () => this.#pan(0, -step),
+      "+": () => this.zoom(1.3),
+      "=": () => this.zoom(1.3),
+      "-": () => this.zoom(1 / 1.3),
+      0: () => this.fit(),
+    }[event.key];
+    if (action && !event.ctrlKey && !event.metaKey && !event.altKey) {
+      event.preventDefault();
+      action();
+    }
+  }
+}

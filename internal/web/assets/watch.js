@@ -1,0 +1,41 @@
+// Follows the network file for the facilitator's views, and keeps their header.
+import { get } from "./api.js";
+import { byId, html, put, sentence } from "./dom.js";
+
+const pollMilliseconds = 700;
+let shownTrouble = "";
+
+function showTrouble(headline = "", detail = "") {
+  if (headline + detail !== shownTrouble) {
+    shownTrouble = headline + detail;
+    put(byId("trouble"), html("strong", {}, headline), detail && html("pre", {}, detail)).hidden = !headline;
+  }
+}
+
+export function showTitle(title) {
+  byId("title").textContent = title;
+  document.title = `${title} · credence`;
+}
+
+// watch calls onChange now, and whenever the file has changed into another good network.
+export function watch(onChange) {
+  let version;
+  async function poll() {
+    try {
+      if (!document.hidden || !version) {
+        const status = await get("status");
+        showTrouble(status.broken && "The file has an error. This is the last good network.", status.broken);
+        if (status.version !== version) {
+          showTitle(status.title);
+          byId("views").hidden = !status.elicited;
+          await onChange();
+          version = status.version;
+        }
+      }
+    } catch (error) {
+      showTrouble(sentence(error.message));
+    }
+    setTimeout(poll, pollMilliseconds);
+  }
+  poll();
+}

@@ -1,0 +1,208 @@
+package web
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/credence/credence/elicit"
+	"github.com/credence/credence/internal/names"
+)
+
+// maxDisagreements is how many the facilitator's view draws.
+const maxDisagreements = 20
+
+// guestList has the experts who were invited. The file gets them with their first answer.
+type guestList struct {
+	mutex sync.Mutex
+	names []string
+}
+
+// with lists a model's experts, and then the guests that it does not have.
+func (g *guestList) with(m *elicit.Model) (all []string) {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	for _, e := range m.Experts {
+		all = append(all, e.Name)
+	}
+	known := names.NewIndex(slices.Clone(all))
+	return append(all, slices.DeleteFunc(slices.Clone(g.names), func(name string) bool { return known.Find(name) >= 0 })...)
+}
+
+// add returns the name as it was first spelled, so that two links never lead to one expert by accident.
+func (g *guestList) add(name string) (string, error) {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	if i := slices.Index(g.names, name); i >= 0 {
+		return name, nil
+	} else if len(g.names) >= elicit.MaxExperts {
+		return "", fmt.Errorf("the limit of %d experts has been reached", elicit.MaxExperts)
+	} else if i = names.Find(name, g.names); i >= 0 {
+		return g.names[i], nil
+	}
+	g.names = append(g.names, name)
+	return name, nil
+}
+
+// Invite lists an expert, who may be new to the file, among those who have a link.
+func (s *Server) Invite(name string) (string, error) {
+	now, _ := s.source.current()
+	iv, err := now.model.Interview(name, elicit.InterviewOptions{})
+	if err != nil {
+		return "", err
+	} else if !iv.IsNew() {
+		return iv.Expert.Name, nil
+	}
+	return s.guests.add(iv.Expert.Name)
+}
+
+// Link is where someone starts, as a path on the server.
+type Link struct {
+	// Expert is empty in the facilitator's link.
+	Expert, Path string
+}
+
+// Links returns the facilitator's link, and then each expert's.
+func (s *Server) Links() []Link {
+	now, _ := s.source.current()
+	links := []Link{{"", s.link("")}}
+	for _, name := range s.guests.with(now.model) {
+		links = append(links, Link{name, s.link(visitor(name))})
+	}
+	return links
+}
+
+func (s *Server) invite(r *http.Request) (any, error) {
+	var request struct{ Expert string }
+	if err := readJSON(r, &request); err != nil {
+		return nil, err
+	}
+	name, err := s.Invite(request.Expert)
+	return map[string]string{"expert": name}, err
+}
+
+// overview is the facilitator's view.
+type overview struct {
+	// Shared says that the experts' links work from other machines.
+	Shared        bool           `json:"shared"`
+	Experts       []progress     `json:"experts"`
+	Unfinished    string         `json:"unfinished,omitempty"`
+	Disagreements []disagreement `json:"disagreements"`
+	Doubts        []string       `json:"doubts"`
+}
+
+type progress struct {
+	Name      string `json:"name"`
+	Link      string `json:"link"`
+	Answered  int    `json:"answered"`
+	Questions int    `json:"questions"`
+	OpenNodes string `json:"openNodes,omitempty"`
+	Unsaved   string `json:"unsaved,omitempty"`
+}
+
+type disagreement struct {
+	Title    string   `json:"title"`
+	Scenario string   `json:"scenario,omitempty"`
+	Text     string   `json:"text"`
+	Axis     *axis    `json:"axis"`
+	Stances  []stance `json:"stances"`
+}
+
+// stance is one expert's answer, with its 80% range, as places on an axis.
+type stance struct {
+	Expert string  `json:"expert"`
+	Text   string  `json:"text"`
+	Why    string  `json:"why,omitempty"`
+	Low    float64 `json:"low"`
+	At     float64 `json:"at"`
+	High   float64 `json:"high"`
+}
+
+func (s *Server) experts(*http.Request) (any, error) {
+	now, _ := s.source.current()
+	m := now.model
+	o := overview{Shared: s.key != nil, Experts: []progress{}, Disagreements: []disagreement{}, Doubts: []string{}}
+	for _, name := range s.guests.with(m) {
+		iv, err := m.Interview(name, elicit.InterviewOptions{Review: true})
+		if err != nil {
+			return nil, err
+		}
+		o.Experts = append(o.Experts, s.progressOf(iv))
+	}
+	_, err := now.opinion("")
+	o.Unfinished = unfinishedNodes(err)
+	all := m.Disagreements()
+	for _, d := range all[:min(len(all), maxDisagreements)] {
+		o.Disagreements = append(o.Disagreements, disagreementOf(m, d))
+	}
+	for _, d := range m.Doubts() {
+		about := slices.DeleteFunc([]string{d.Expert, d.Node}, func(part string) bool { return part == "" })
+		o.Doubts = append(o.Doubts, strings.Join(about, ", ")+": "+d.Message)
+	}
+	return o, nil
+}
+
+func (s *Server) progressOf(iv *elicit.Interview) progress {
+	p := progress{Name: iv.Expert.Name, Link: s.link(visitor(iv.Expert.Name))}
+	var open []string
+	for _, prompt := range askedPrompts(iv) {
+		if p.Questions++; prompt.Answered {
+			p.Answered++
+		} else if prompt.Node >= 0 {
+			open = append(open, iv.Model.Nodes[prompt.Node].Name)
+		}
+	}
+	p.OpenNodes = names.List(slices.Compact(open))
+	if err := s.sittings.failure(p.Name); err != nil {
+		p.Unsaved = err.Error()
+	}
+	return p
+}
+
+func disagreementOf(m *elicit.Model, d elicit.Disagreement) disagreement {
+	v := slices.Index(m.NodeNames(), d.Node)
+	n, c := &m.Nodes[v], slices.Index(elicit.CaseNames[:], d.Case)
+	shown := disagreement{Title: cmp.Or(n.Label, n.Name), Axis: axisOf(n), Stances: []stance{}, Text: fmt.Sprintf(
+		"%s says %s, and %s says %s; their answers overlap by %.0f%%.",
+		d.Experts[0], n.Scale.Amount(d.Values[0]), d.Experts[1], n.Scale.Amount(d.Values[1]), 100*(1-d.Distance))}
+	var when []int
+	if c >= 0 {
+		shown.Title, when = shown.Title+", "+d.Case+" case", m.Scoring(v, nil).Scenarios[c]
+		conditions := m.WhenNames(v, when)
+		for i, parent := range m.ParentNodes(v) {
+			conditions[i] = elicit.Condition{Parent: m.Nodes[parent].Name, State: conditions[i]}.String()
+		}
+		shown.Scenario = strings.Join(conditions, ", ") + "."
+	}
+	for e := range m.Experts {
+		expert := &m.Experts[e]
+		if estimate := estimateFor(m, expert.Answers[v], v, when); estimate != nil {
+			normal := expert.Normal(n, estimate)
+			summary := elicit.CurveOf(n, normal).Summary()
+			shown.Stances = append(shown.Stances, stance{expert.Name, amountOf(n.Scale, estimate.Value), estimate.Why, n.Scale.Inward(summary.P10), normal.Mu, n.Scale.Inward(summary.P90)})
+		}
+	}
+	slices.SortStableFunc(shown.Stances, func(a, b stance) int { return cmp.Compare(a.At, b.At) })
+	return shown
+}
+
+// estimateFor returns what an expert said of exactly this scenario. With weights of their own, they may have been shown others.
+func estimateFor(m *elicit.Model, answers *elicit.Answers, node int, when []int) *elicit.Estimate {
+	if answers == nil {
+		return nil
+	} else if when == nil {
+		return answers.Root
+	}
+	if row := slices.IndexFunc(answers.Rows, func(row elicit.Estimate) bool { return slices.Equal(row.When, when) }); row >= 0 {
+		return &answers.Rows[row]
+	}
+	for c, usual := range m.Scoring(node, answers.Weights).Scenarios {
+		if given := answers.Cases[c]; given != nil && (slices.Equal(given.When, when) || given.When == nil && slices.Equal(usual, when)) {
+			return given
+		}
+	}
+	return nil
+}

@@ -1,0 +1,144 @@
+package web
+
+import (
+	"math"
+	"net/http"
+	"strings"
+
+	"github.com/credence/credence/elicit"
+	"github.com/credence/credence/internal/number"
+)
+
+// question is one prompt, with what its controls need.
+type question struct {
+	ID       string             `json:"id"`
+	Title    string             `json:"title"`
+	Text     string             `json:"text"`
+	About    string             `json:"about,omitempty"`
+	Hint     string             `json:"hint"`
+	Scenario []elicit.Condition `json:"scenario,omitempty"`
+	Factors  []elicit.Factor    `json:"factors,omitempty"`
+	Current  elicit.Reply       `json:"current"`
+	Required bool               `json:"required"`
+	// Instead is the ID of the prompt for an expert who cannot answer this one.
+	Instead string `json:"instead,omitempty"`
+	// Stops are what the number box says at each place of the slider.
+	Stops []string `json:"stops"`
+	Axis  *axis    `json:"axis"`
+	// States and Earlier belong to an estimate.
+	States  []drawnState `json:"states,omitempty"`
+	Earlier []mark       `json:"earlier,omitempty"`
+}
+
+// nodeOf returns a prompt's node, or a stand-in with the prompt's own scale.
+func nodeOf(iv *elicit.Interview, p *elicit.Prompt) *elicit.Node {
+	if p.TakesEstimate() {
+		return &iv.Model.Nodes[p.Node]
+	}
+	return &elicit.Node{States: []string{""}, Scale: &elicit.Scale{Min: p.Least, Max: p.Most, Unit: p.Unit}}
+}
+
+func (s *Server) question(r *http.Request) (any, error) {
+	iv, p, err := s.promptOf(r, r.URL.Query().Get("id"))
+	if err != nil {
+		return nil, err
+	}
+	n := nodeOf(iv, p)
+	q := question{
+		ID: p.ID, Title: p.Title, Text: p.Text, About: n.Description, Hint: p.Hint, Scenario: p.Scenario, Factors: p.Factors,
+		Current: p.Current, Required: p.Required(), Stops: stopsOf(n), Axis: axisOf(n),
+	}
+	switch {
+	case p.Kind == elicit.AskHitRate:
+		// A button takes the place of the words to type.
+		q.Hint, _, _ = strings.Cut(p.Hint, " With no")
+		q.Instead = "ask=" + string(elicit.AskReliability)
+	case p.Kind == elicit.AskWeights:
+		q.Hint = "From 1 (hardly) to 10 (most). Leave them as they are if all count equally."
+	case p.TakesEstimate():
+		q.Text, q.States = p.Question, statesOf(n)
+		for _, other := range iv.Earlier(p) {
+			name := strings.TrimSuffix(strings.TrimPrefix(other.ScenarioName(), "the "), " case")
+			q.Earlier = append(q.Earlier, mark{n.Scale.Inward(other.Estimate.Value), name + ": " + number.Short(other.Estimate.Value)})
+		}
+	}
+	return q, nil
+}
+
+// stopsOf returns a round value for each place from 0 to 100.
+func stopsOf(n *elicit.Node) []string {
+	stops := make([]string, 101)
+	for place := range stops {
+		stops[place] = typedValue(n, roundedOn(n.Scale, float64(place)))
+	}
+	return stops
+}
+
+// roundedOn returns the value at a place, without the digits that are finer than one step of the slider.
+func roundedOn(scale *elicit.Scale, place float64) float64 {
+	least, most := scale.Ends()
+	value := scale.Outward(place)
+	digits := math.Ceil(-math.Log10(scale.Outward(place+0.5)-scale.Outward(place-0.5)) - 1e-9)
+	if place == 0 || place == 100 || math.Abs(digits) > 22 {
+		return value
+	} else if power := math.Pow(10, math.Abs(digits)); digits > 0 {
+		value = math.Round(value*power) / power
+	} else {
+		value = math.Round(value/power) * power
+	}
+	return min(max(value+0, least), most) // adding 0 turns -0 into 0
+}
+
+// typedValue writes a value so that it cannot be read as the name of a state.
+func typedValue(n *elicit.Node, value float64) string {
+	if text := number.Exact(value); n.Scale != nil || n.FindState(text) < 0 {
+		return text
+	}
+	return number.Exact(value) + "%"
+}
+
+// amountOf gives an answer with all its digits, since the expert chose them.
+func amountOf(scale *elicit.Scale, value float64) string {
+	if scale == nil {
+		return number.Exact(value)
+	}
+	return strings.TrimSpace(number.Exact(value) + " " + scale.Unit)
+}
+
+// preview is what a reply would mean, or else its Problem.
+type preview struct {
+	Problem        string   `json:"problem,omitempty"`
+	Text           string   `json:"text,omitempty"`
+	Contradictions []string `json:"contradictions,omitempty"`
+	// At is the reply's place on the slider.
+	At    *float64  `json:"at,omitempty"`
+	Bars  bars      `json:"bars"`
+	Curve []float32 `json:"curve,omitempty"`
+	// Range is what the boxes of the expert's own range start from.
+	Range []string `json:"range,omitempty"`
+}
+
+func (s *Server) preview(r *http.Request) (any, error) {
+	var request replyRequest
+	if err := readJSON(r, &request); err != nil {
+		return nil, err
+	}
+	iv, p, err := s.promptOf(r, request.ID)
+	if err != nil {
+		return nil, err
+	}
+	f, err := iv.Feedback(p, request.Reply)
+	if err != nil {
+		return preview{Problem: err.Error()}, nil
+	}
+	n, shown := nodeOf(iv, p), preview{Text: f.Text, Contradictions: f.Contradictions, Bars: barsOf(f.Bars)}
+	if p.TakesEstimate() {
+		at := min(max(n.Scale.Inward(f.Value), 0), 100)
+		shown.At, shown.Curve = &at, heightsOf(elicit.CurveOf(n, elicit.Normal{Mu: at, Sigma: f.Sigma}), n.Scale)
+		low, high := roundedOn(n.Scale, n.Scale.Inward(f.Summary.P10)), roundedOn(n.Scale, n.Scale.Inward(f.Summary.P90))
+		shown.Range = []string{number.Exact(min(low, f.Value)), number.Exact(max(high, f.Value))}
+	} else if value, err := number.Typed(request.Value); err == nil {
+		shown.At = new(n.Scale.Inward(value))
+	}
+	return shown, nil
+}

@@ -1,0 +1,176 @@
+// Package web serves a network file to browsers: a view that explores it, the
+// experts' interview, and the facilitator's view of their progress.
+//
+// The pages under assets only draw. Every number, and every sentence about
+// numbers, comes from the library calls that the command line also makes.
+package web
+
+import (
+	"context"
+	"embed"
+	"encoding/json"
+	"errors"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"path"
+	"runtime"
+	"time"
+
+	"github.com/credence/credence/elicit"
+)
+
+//go:embed assets
+var assets embed.FS
+
+// The limits of one request.
+const (
+	maxBodyBytes   = 64 << 10
+	maxHeaderBytes = 256 << 10 // the address holds the evidence
+	maxReadTime    = 15 * time.Second
+	maxWorkTime    = 60 * time.Second
+)
+
+// Options say what to serve, and to whom.
+type Options struct {
+	// Path is the network file, which is read again whenever it changes.
+	Path  string
+	Panel elicit.Options
+	// Key signs the links. With one, every request needs a link; without one,
+	// the server is for a loopback address, and trusts whoever is on this machine.
+	Key []byte
+	// Unsaved, if set, is told of each answer that could not be saved.
+	Unsaved func(error)
+}
+
+// Server is an http.Handler for one network file.
+type Server struct {
+	key      []byte
+	source   *source
+	routes   *http.ServeMux
+	guests   guestList
+	sittings sittings
+	unsaved  func(error)
+	// engines bounds how many queries run at once, since each may take up to the memory limit.
+	engines chan struct{}
+}
+
+// New reads the network file, which must be valid to start with.
+func New(options Options) (*Server, error) {
+	s := &Server{
+		key: options.Key, unsaved: options.Unsaved, sittings: sittings{byExpert: map[string]*sitting{}},
+		source: &source{path: options.Path, options: options.Panel},
+		routes: http.NewServeMux(), engines: make(chan struct{}, min(max(runtime.GOMAXPROCS(0), 2), 4)),
+	}
+	if _, err := s.source.current(); err != nil {
+		return nil, err
+	}
+	s.routes.HandleFunc("GET /assets/{name}", func(w http.ResponseWriter, r *http.Request) { serveAsset(w, r, r.PathValue("name")) })
+	s.routes.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
+		if visitorOf(r).facilitates() {
+			serveAsset(w, r, "explore.html")
+		} else {
+			serveAsset(w, r, "interview.html")
+		}
+	})
+	for _, page := range []string{"interview", "experts"} {
+		s.routes.Handle("GET /"+page, facilitatorOnly(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { serveAsset(w, r, page+".html") })))
+	}
+	for pattern, call := range map[string]endpoint{
+		"GET /api/status": s.status, "GET /api/network": s.network, "GET /api/answer": s.queued(s.answer), "GET /api/explain": s.queued(s.explain),
+		"GET /api/experts": s.experts, "POST /api/invite": s.invite,
+	} {
+		s.routes.Handle(pattern, facilitatorOnly(call))
+	}
+	for pattern, call := range map[string]endpoint{"GET /api/sheet": s.sheet, "GET /api/question": s.question, "POST /api/preview": s.preview, "POST /api/save": s.save} {
+		s.routes.Handle(pattern, call)
+	}
+	return s, nil
+}
+
+// Serve answers requests until ctx ends, and lets those under way finish.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	server := &http.Server{
+		Handler: s, MaxHeaderBytes: maxHeaderBytes, ReadTimeout: maxReadTime, WriteTimeout: maxWorkTime + maxReadTime, IdleTimeout: maxWorkTime,
+		BaseContext: func(net.Listener) context.Context { return ctx }, ErrorLog: log.New(io.Discard, "", 0),
+	}
+	ended := make(chan error, 1)
+	go func() { ended <- server.Serve(listener) }()
+	select {
+	case err := <-ended:
+		return err
+	case <-ctx.Done():
+	}
+	grace, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+	defer cancel()
+	_ = server.Shutdown(grace) // a browser's spare connections outlast the grace
+	return server.Close()
+}
+
+func serveAsset(w http.ResponseWriter, r *http.Request, name string) {
+	// The system's table of types is not used, since on Windows it can call a script plain text.
+	kind := map[string]string{".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}[path.Ext(name)]
+	content, err := assets.ReadFile("assets/" + name)
+	if err != nil {
+		http.NotFound(w, r)
+		return
+	}
+	w.Header().Set("Content-Type", kind+"; charset=utf-8")
+	_, _ = w.Write(content) // a browser that has gone needs no answer
+}
+
+// endpoint answers with a value as JSON, or with an error for the page to show.
+type endpoint func(*http.Request) (any, error)
+
+// refusal is an error with a status other than 422.
+type refusal struct {
+	status int
+	error
+}
+
+func (call endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	value, err := call(r)
+	var body []byte
+	if err == nil {
+		body, err = json.Marshal(value)
+	}
+	w.Header().Set("Content-Type", "application/json")
+	if err != nil {
+		status := http.StatusUnprocessableEntity
+		if refused, ok := errors.AsType[refusal](err); ok {
+			status = refused.status
+		} else if errors.Is(err, context.DeadlineExceeded) {
+			status, err = http.StatusServiceUnavailable, errors.New("this takes more than a minute; the command line has no such limit")
+		}
+		w.WriteHeader(status)
+		body, _ = json.Marshal(map[string]string{"error": err.Error()}) // strings always encode
+	}
+	_, _ = w.Write(body) // a browser that has gone needs no answer
+}
+
+func (s *Server) queued(call endpoint) endpoint {
+	return func(r *http.Request) (any, error) {
+		select {
+		case s.engines <- struct{}{}:
+			defer func() { <-s.engines }()
+			return call(r)
+		case <-r.Context().Done():
+			return nil, r.Context().Err()
+		}
+	}
+}
+
+// readJSON reads a request's body. Its type is one that no form on another site can send.
+func readJSON(r *http.Request, into any) error {
+	if r.Header.Get("Content-Type") != "application/json" {
+		return refusal{http.StatusUnsupportedMediaType, errors.New("the request must be application/json")}
+	}
+	err := json.NewDecoder(r.Body).Decode(into)
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return refusal{http.StatusRequestEntityTooLarge, errors.New("the request is larger than the limit of 64 KB")}
+	} else if err != nil {
+		return refusal{http.StatusBadRequest, err}
+	}
+	return nil
+}

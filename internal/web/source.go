@@ -1,0 +1,102 @@
+package web
+
+import (
+	"crypto/rand"
+	"errors"
+	"io/fs"
+	"os"
+	"sync"
+	"sync/atomic"
+
+	"github.com/credence/credence/elicit"
+	"github.com/credence/credence/networks/netfile"
+)
+
+// source follows the network file.
+type source struct {
+	path    string
+	options elicit.Options
+
+	mutex sync.Mutex
+	seen  fs.FileInfo
+	good  *snapshot
+	// broken is what is wrong with the file, if it is no longer good.
+	broken error
+}
+
+// current returns the last good state of the file, and what is wrong with the file now.
+func (s *source) current() (good *snapshot, broken error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	info, err := os.Stat(s.path)
+	if err == nil && s.seen != nil && os.SameFile(info, s.seen) && info.ModTime().Equal(s.seen.ModTime()) && info.Size() == s.seen.Size() {
+		return s.good, s.broken
+	}
+	s.seen = info
+	if good, s.broken = load(s.path, s.options); s.broken == nil {
+		s.good = good
+	}
+	return s.good, s.broken
+}
+
+// forget makes current read the file again, since two writes within one tick of its clock look alike.
+func (s *source) forget() {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.seen = nil
+}
+
+// snapshot is one good state of the file.
+type snapshot struct {
+	version string
+	model   *elicit.Model
+	options elicit.Options
+	drawing func() drawing
+
+	mutex sync.Mutex
+	// opinions are by expert, with the pool's under the empty name.
+	opinions map[string]*opinion
+}
+
+// opinion is the pool's panel, or one expert's.
+type opinion struct {
+	panel *elicit.Panel
+	// prior is nil until it is first needed.
+	prior atomic.Pointer[elicit.Result]
+}
+
+func load(path string, options elicit.Options) (*snapshot, error) {
+	file, err := netfile.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	s := &snapshot{version: rand.Text(), model: file.Model, options: options, opinions: map[string]*opinion{}}
+	s.drawing = sync.OnceValue(func() drawing { return draw(s.model) })
+	// A network that waits for its experts' answers is good: the interview is there to get them.
+	if _, err := s.opinion(""); err != nil && !errors.Is(err, elicit.ErrUnfinished) {
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *snapshot) opinion(expert string) (*opinion, error) {
+	if expert != "" {
+		e, err := s.model.FindExpert(expert)
+		if err != nil {
+			return nil, err
+		}
+		expert = s.model.Experts[e].Name
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.opinions[expert] == nil {
+		options := s.options
+		options.Expert = expert
+		panel, err := elicit.NewPanel(s.model, options)
+		if err != nil {
+			return nil, err
+		}
+		s.opinions[expert] = &opinion{panel: panel}
+	}
+	return s.opinions[expert], nil
+}
