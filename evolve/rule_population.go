@@ -16,6 +16,8 @@ const (
 	ruleTournament = 2
 	// rulesPolished is how many of the best pairs, and of the last generation, get a local search.
 	rulesPolished = 3
+	// polishWork is the rows times axes times starts that cost a few milliseconds.
+	polishWork = 500_000
 )
 
 // ruleFinder finds the fittest rule under a space's present weights.
@@ -60,7 +62,12 @@ func (f *ruleFinder) find(ctx context.Context, effort int) (individual, []indivi
 		population = f.breed(population)
 	}
 	slices.SortFunc(population, fitterFirst)
-	finalists := slices.Concat(varied(seeds, rulesPolished), varied(population, rulesPolished))
+	count := rulesPolished
+	if effort > 0 {
+		// A small table can afford many more starts for its first rule.
+		count = min(max(count, polishWork/(len(f.rows)*len(f.axes))), 10*rulesPolished)
+	}
+	finalists := slices.Concat(varied(seeds, count), varied(population, count))
 	err = parallel.ForWorker(ctx, len(finalists), func(worker, i int) error {
 		finalists[i] = f.workers[worker].polish(finalists[i].bounds)
 		return nil

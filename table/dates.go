@@ -1,6 +1,7 @@
 package table
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -154,4 +155,22 @@ func ParseDate(text string) (float64, bool) {
 		return 0, false
 	}
 	return d.days(DayFirst)
+}
+
+// takeSerialsAsDates reads a number column that is called a date, and whose values
+// are a spreadsheet's day numbers from 1954 to 2064, as dates.
+func (c *Column) takeSerialsAsDates() {
+	const earliest, latest, serialOf1970 = 20_000, 60_000, 25_569
+	if c.Kind != Number || !slices.Contains(words(c.Name), "date") || c.Empty() ||
+		slices.ContainsFunc(c.Values, func(v float64) bool { return v < earliest || v > latest }) {
+		return
+	}
+	// "Cost to date" is an amount.
+	if slices.Contains(words(c.Name), "to") {
+		return
+	}
+	c.Kind, c.text = Date, nil
+	for row := range c.Values {
+		c.Values[row] -= serialOf1970
+	}
 }

@@ -136,6 +136,7 @@ func TestReadings(t *testing.T) {
 		{"a,b\n1.200,1\n", Options{}, "a number: 1.2; b number: 1"},
 		{"d,e\n01/02/2024,13/02/2024\n", Options{}, "d date: 2024-02-01; e date: 2024-02-13"},
 		{"d,x\n01/02/2024,1\n1/13/24 2:05 PM,2\n", Options{}, "d date: 2024-01-02|2024-01-13 14:05:00; x number: 1|2"},
+		{"StartDate,cost to date\n45318,45318\n", Options{}, "StartDate date: 2024-01-27; cost to date number: 45318"},
 		{"d,x\n01/02/03,1\n", Options{Dates: YearFirst}, "d date: 2001-02-03; x number: 1"},
 		{"d\n02-Nov-04\n\"Tue, March 5th, 2024\"\n05.03.2024\n2024/3/5\n2024-03-05T01:00:00+02:00\n05/Mar/24 9:30 AM\n", Options{},
 			"d date: 2004-11-02|2024-03-05|2024-03-05|2024-03-05|2024-03-04 23:00:00|2024-03-05 09:30:00"},

@@ -85,6 +85,9 @@ func typeColumns(ctx context.Context, l *layout, g *grid, options Options) (*Tab
 				}
 			}
 		}
+		if err == nil && l.declared == nil {
+			column.takeSerialsAsDates()
+		}
 		return err
 	})
 	return t, err
