@@ -30,7 +30,10 @@ var bifClass = [256]uint8{
 
 func (s *bifScanner) fail(err error) {
 	if s.err == nil && err != nil {
-		s.err, s.errAt, s.at = err, s.at, len(s.text)
+		s.err, s.errAt = err, s.at
+	}
+	if s.err != nil {
+		s.at = len(s.text) // also where a caller has stepped back since
 	}
 }
 

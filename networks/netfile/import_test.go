@@ -211,6 +211,10 @@ func TestAgenaRiskNetworksWithoutLinksAreJoined(t *testing.T) {
 		map[string]map[string]float64{"Delay_0.Rush": {"no": 1}, "B.Rush": {"True": 0.75}, "Late": {"yes": 0.05}}, 1e-15)
 }
 
+func TestUnclosedQuoteInBIFIsAnError(t *testing.T) {
+	assertFaults(t, "n.bif", `" { } var`, "n.bif:1: found")
+}
+
 func TestImportLimits(t *testing.T) {
 	var nodes, parents string
 	for _, name := range strings.Fields("a b c d e f") {
