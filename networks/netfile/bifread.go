@@ -38,7 +38,7 @@ type bifBlock struct {
 }
 
 func readBIF(file *File, text []byte) error {
-	m := file.Model
+	m, text := file.Model, withLineFeeds(text)
 	r := &bifReader{bifScanner: bifScanner{text: text}, model: m, line: 1}
 	for r.peek() != 0 {
 		switch start := r.at; strings.ToLower(string(r.word())) {

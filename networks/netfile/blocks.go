@@ -48,6 +48,7 @@ type blockParser struct {
 
 // parseBlocks returns a file as the body of a block.
 func parseBlocks(m *elicit.Model, file value) (*block, error) {
+	file.text = withLineFeeds(file.text)
 	p, top := &blockParser{scanner: scanner{value: file}}, &block{}
 	if err := p.body(top, 0); err != nil {
 		return nil, m.Fault(-1, p.lineAt(p.text, p.at), err)

@@ -54,7 +54,7 @@ var (
 	}
 	// NET is the format of Hugin, and of SamIam.
 	NET = &Format{
-		Name: "Hugin", Endings: []string{".net", ".oobn"}, read: readNET, write: writeNET,
+		Name: "Hugin", Endings: []string{".net"}, read: readNET, write: writeNET,
 		holds: holdsPositions | holdsLabels | holdsDescriptions | holdsIntervals, nodeNames: &huginNodeNames, stateNames: &quotableNames,
 	}
 	// DNE is Netica's text format. It is only read.
@@ -116,7 +116,7 @@ func formatOf(name string, text []byte) *Format {
 
 // recognise returns the format whose files start as text does, or nil.
 func recognise(text []byte) *Format {
-	s := value{text: text, percentComments: true}.scan()
+	s := value{text: withLineFeeds(text), percentComments: true}.scan()
 	switch s.peek() {
 	case '<':
 		if bytes.Contains(text, []byte("</smile>")) {

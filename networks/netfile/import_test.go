@@ -1,6 +1,7 @@
 package netfile
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -213,6 +214,14 @@ func TestAgenaRiskNetworksWithoutLinksAreJoined(t *testing.T) {
 
 func TestUnclosedQuoteInBIFIsAnError(t *testing.T) {
 	assertFaults(t, "n.bif", `" { } var`, "n.bif:1: found")
+}
+
+func TestCarriageReturnsEndComments(t *testing.T) {
+	for _, text := range []string{sample(t, "lopsided.net"), sample(t, "lopsided.dne"), "// c\n" + bifHead + "probability ( C ) { table 1, 0; }"} {
+		if got, want := parseModel(t, "n", strings.ReplaceAll(text, "\n", "\r")), parseModel(t, "n", text); !reflect.DeepEqual(got, want) {
+			t.Errorf("got %+v", got)
+		}
+	}
 }
 
 func TestImportLimits(t *testing.T) {

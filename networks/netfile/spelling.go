@@ -51,7 +51,7 @@ func (s *spelling) fit(name string) string {
 	if name = strings.TrimSpace(name); name == "" || s.starts != nil && !s.starts(name) {
 		name = "x" + name
 	}
-	if slices.ContainsFunc(s.reserved, func(word string) bool { return strings.EqualFold(word, name) }) {
+	if slices.Contains(s.reserved, name) {
 		name += "_"
 	}
 	return name

@@ -199,6 +199,14 @@ func excerpt(text string) string {
 	return strconv.Quote(text)
 }
 
+// withLineFeeds mends the text of a classic Mac, whose lines, and so its comments, end in carriage returns alone.
+func withLineFeeds(text []byte) []byte {
+	if bytes.IndexByte(text, '\n') >= 0 || bytes.IndexByte(text, '\r') < 0 {
+		return text
+	}
+	return bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+}
+
 // lineCounter finds the lines of places in a text that are asked for in rising order.
 type lineCounter struct{ breaks, counted int }
 

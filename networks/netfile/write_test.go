@@ -43,7 +43,7 @@ func TestEveryFeatureComesBackTheSame(t *testing.T) {
 }
 
 var awkwardNames = []string{
-	"a", "A", "a b", "a_b", "a_b_2", " a", "table", "node", "default", "1", "1e3", "-1", "0.5", "<5", ">5", "é", "日本", "中国", `"`, `\`, `\"`,
+	"a", "A", "a b", "a_b", "a_b_2", " a", "table", "Table", "Property", "node", "Node", "default", "1", "1e3", "-1", "0.5", "<5", ">5", "é", "日本", "中国", `"`, `\`, `\"`,
 	"a\nb", "&amp;", "]]>", "%", "//", "/*", "a,b", "{", "(", "|", ";", "*", "#0", "null", "\x1b",
 }
 
