@@ -80,10 +80,13 @@ func (p projects) table(t *table.Table, key *table.Column, count string, merged 
 	return t.With().Rows(first).With(append([]*table.Column{key.Rows(first), {Name: count, Kind: table.Number, Values: counts}}, merged...)...)
 }
 
-// aggregate merges the dataset's rows by a column.
+// aggregate merges the dataset's rows by a column. Repeated records count once.
 func (d *Dataset) aggregate(name string) error {
 	if err := d.checkEfforts(); err != nil {
 		return err
+	}
+	if d.item != "" {
+		d.keepRows(firstRecords(d.Table, d.item))
 	}
 	key, p, err := findProjects(d.Table, name)
 	if err != nil {

@@ -32,6 +32,16 @@ func BenchmarkFitEffort(b *testing.B) {
 	}
 }
 
+// BenchmarkPrepareUnchanged is what a fit costs beside its learner, where nothing is transformed.
+func BenchmarkPrepareUnchanged(b *testing.B) {
+	past, r := wideTable(500_000, 20, seeded(1)), recipe(Effort, "lasso")
+	r.Transform = features.NoTransform
+	for b.Loop() {
+		d := effortData(past)
+		must(r.prepare(b.Context(), d, d.allRows(), seeded(1)))
+	}
+}
+
 func BenchmarkFitDefects(b *testing.B) {
 	past := example("metrics.csv")
 	for b.Loop() {

@@ -63,7 +63,7 @@ func (r Recipe) Predict(ctx context.Context, d *Dataset, split evaluate.Split, r
 
 func (t *training) importance(ctx context.Context, test learner.Data) (map[string]float64, error) {
 	const mostColumns = 100
-	fields := t.strongestFields(mostColumns)
+	fields := features.Listed(t.strongestFields(mostColumns))
 	growths, err := evaluate.Importance(ctx, test, t.prepared.X, features.Pick(spansOf(t.Fields), fields), func(rows learner.Data) float64 {
 		return t.loss(t.predict(rows.X), rows.Y)
 	}, t.random)
@@ -76,17 +76,17 @@ func (t *training) importance(ctx context.Context, test learner.Data) (map[strin
 
 // strongestFields returns all fields or, if there are more than most, those that
 // correlate most with the target.
-func (t *training) strongestFields(most int) features.Rows {
-	if len(t.Fields) <= most || t.data.Y == nil {
-		return features.All(min(most, len(t.Fields)))
-	}
-	correlations, strengths := features.Correlations(t.prepared.X.Columns, t.data.Y), make([]float64, len(t.Fields))
-	for j, span := range spansOf(t.Fields) {
-		for _, r := range correlations[span.Start:span.End] {
-			strengths[j] = max(strengths[j], math.Abs(r))
+func (t *training) strongestFields(most int) []int {
+	strengths := make([]float64, len(t.Fields))
+	if len(t.Fields) > most && t.data.Y != nil {
+		correlations := features.Correlations(t.prepared.X.Columns, t.data.Y)
+		for j, span := range spansOf(t.Fields) {
+			for _, r := range correlations[span.Start:span.End] {
+				strengths[j] = max(strengths[j], math.Abs(r))
+			}
 		}
 	}
-	return features.Listed(evaluate.Descending(strengths)[:most])
+	return evaluate.Descending(strengths)[:min(most, len(strengths))]
 }
 
 // spansOf returns each field's place among the inputs.

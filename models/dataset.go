@@ -58,6 +58,7 @@ type Dataset struct {
 
 	labels      []string      // columns that name a row
 	project     *table.Column // an input that seems to name projects
+	item        string        // the identifier whose records each give the whole item's effort
 	aggregation *Aggregation
 	// records numbers the rows so that repeats of one item share a number. It may return nil.
 	records func() []int

@@ -147,6 +147,17 @@ func TestRepeatedRecordsStayOnOneSide(t *testing.T) {
 	}
 }
 
+func TestAnItemCountsOnceInASum(t *testing.T) {
+	past := read("task_id,team,size,hours\n1,a,2,5\n1,a,2,5\n2,a,3,6\n3,b,4,9\n3,b,4,9\n4,b,9,20\n5,b,1,3\n")
+	if d := must(EffortData(past, EffortChoice{Aggregate: "team"})); !slices.Equal(d.Y, []float64{11, 32}) {
+		t.Errorf("sums %v", d.Y)
+	}
+	e := estimate(fit(effortData(past), recipe(Effort, Ratio), 0), read("task_id,size\n8,5\n8,5\n9,5\n"), EstimateOptions{Group: "task_id"})
+	if len(e.Rows) != 3 || e.Total.Mean != 2*e.Rows[0].Mean || e.Groups[0].Rows != 1 || e.Groups[1].Group != "9" {
+		t.Errorf("total %+v of rows with %+v", e.Total, e.Rows[0].Range)
+	}
+}
+
 func TestTestRowsDoNotReachTraining(t *testing.T) {
 	split := evaluate.Split{Train: span(0, 40), Test: span(40, 50)}
 	r := recipe(Effort, "lasso")

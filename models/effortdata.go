@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -51,6 +50,8 @@ func EffortData(t *table.Table, choice EffortChoice) (*Dataset, error) {
 	d.Target, d.Y = target.Name, target.Values
 	if low, high := floats.Min(d.Y), floats.Max(d.Y); max(-low, high) > learner.MaxMagnitude {
 		return nil, d.errorf("%s holds a number beyond ±%g", d.Target, learner.MaxMagnitude)
+	} else if low == 0 && high == 0 {
+		return nil, d.errorf("%s is 0 in every row, so there is nothing to learn", d.Target)
 	}
 	for _, part := range []struct {
 		name   string
@@ -121,51 +122,20 @@ func (d *Dataset) checkEfforts() error {
 }
 
 func (d *Dataset) chooseInputs(target *table.Column, choice EffortChoice) error {
-	inputs, leftOut, err := d.Table.Inputs(target, choice.Choice, func(c *table.Column) table.Reason {
-		if c.Kind == table.Date {
-			return table.Dated
-		}
-		if c.Kind == table.Number && slices.Contains([]string{"branch", "pullrequest"}, lettersOf(c.Name)) {
-			return table.Identifier
-		}
-		return ""
-	})
+	inputs, leftOut, err := d.Table.Inputs(target, choice.Choice, unfitForEffort)
 	if err != nil {
 		return err
 	}
-	var items []*table.Column
+	shared, items := d.sortIdentifiers(leftOut)
+	d.setInputs(append(inputs, shared...))
 	if choice.Item != "" {
 		item, err := d.Table.Column(choice.Item)
 		if err != nil {
 			return err
 		}
-		items = append(items, item)
+		items = []*table.Column{item}
+		d.leaveOut(table.Identifier, func(c *table.Column) bool { return sameColumn(c, item) && !d.listed(choice.Keep, c.Name) })
 	}
-	for _, omission := range leftOut {
-		if omission.Reason == table.Identifier || omission.Reason == table.Ignored {
-			c := d.Table.Find(omission.Column)
-			_, count := table.Groups(c)
-			isName := omission.Reason == table.Identifier || c.IsIdentifier()
-			isItem := isName && d.repeatsItems(c, count)
-			// A number such as DeveloperID, which every row has and many share, is a category.
-			if omission.Reason == table.Identifier && c.Kind == table.Number && !isItem && 5*count <= d.Table.Len() && !floats.HasNaN(c.Values) {
-				labels, _ := d.Table.Need(c.Name, table.Category) // any column can be one
-				inputs = append(inputs, labels)
-				continue
-			}
-			if isName {
-				d.labels = append(d.labels, c.Name)
-			}
-			if isItem && choice.Item == "" {
-				items = append(items, c)
-			}
-		}
-		d.LeftOut = append(d.LeftOut, omission)
-	}
-	d.setInputs(inputs)
-	d.leaveOut(table.Identifier, func(c *table.Column) bool {
-		return len(items) > 0 && sameColumn(c, items[0]) && !d.listed(choice.Keep, c.Name)
-	})
 	if err := d.assign(choice.Roles, choice.Keep); err != nil {
 		return err
 	}
@@ -179,52 +149,21 @@ func (d *Dataset) chooseInputs(target *table.Column, choice EffortChoice) error 
 	return nil
 }
 
-// repeatsItems reports whether an identifier with count distinct values names
-// items, some of which have several records.
-func (d *Dataset) repeatsItems(c *table.Column, count int) bool {
-	efforts := map[float64]float64{}
-	repeats, alike := 0, 0
-	for row, id := range c.Values {
-		if effort, met := efforts[id]; met {
-			if repeats++; effort == d.Y[row] {
-				alike++
-			}
-		} else if !math.IsNaN(id) {
-			efforts[id] = d.Y[row]
-		}
+func unfitForEffort(c *table.Column) table.Reason {
+	switch {
+	case c.Kind == table.Date:
+		return table.Dated
+	case c.Kind == table.Number && slices.Contains([]string{"branch", "pullrequest"}, lettersOf(c.Name)):
+		return table.Identifier
 	}
-	return repeats > 0 && (2*count > len(c.Values) || 10*alike >= 9*repeats)
-}
-
-// findRecords joins the rows that share an item, and those that are equal throughout.
-func (d *Dataset) findRecords(items []*table.Column) {
-	var records []int
-	for _, item := range items {
-		// A row without an identifier is an item of its own.
-		same, count := table.Groups(item)
-		for row := range same {
-			if item.Missing(row) {
-				same[row], count = count, count+1
-			}
-		}
-		records = evaluate.Join(records, same)
-		d.note("Rows that share a %s are records of one item, and stay on one side of every split; --clean keeps only the first.", item.Name)
-	}
-	columns := d.Table.Columns
-	d.records = sync.OnceValue(func() []int {
-		// Where most rows have an equal, that is by chance: the columns take few values.
-		if equal, count := table.Groups(columns...); count < len(equal) && (2*count > len(equal) || len(columns) > 4) {
-			return evaluate.Join(records, equal)
-		}
-		return records
-	})
+	return ""
 }
 
 func (d *Dataset) leaveOutLeaks(target *table.Column, keep []string) {
 	leaking := map[string]bool{}
 	for _, leak := range features.FindLeaks(target, d.inputColumns()) {
 		leak.Columns = slices.DeleteFunc(leak.Columns, func(name string) bool {
-			return d.listed(keep, name) || sameColumn(&table.Column{Name: name}, d.Baseline) || sameColumn(&table.Column{Name: name}, d.Size)
+			return d.listed(keep, name) || d.Baseline != nil && name == d.Baseline.Name || d.Size != nil && name == d.Size.Name
 		})
 		for _, name := range leak.Columns {
 			leaking[name] = true

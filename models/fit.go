@@ -64,10 +64,10 @@ func Fit(ctx context.Context, d *Dataset, r Recipe, options FitOptions, random *
 		return nil, err
 	}
 	pipeline := t.Pipeline
-	m := &Model{Task: d.Task, Name: r.Kind.Name, Target: d.Target, Rows: d.Table.Len(), Pipeline: &pipeline, Labels: d.labels, Missing: options.Missing, Aggregation: d.aggregation}
+	m := &Model{Task: d.Task, Name: r.Kind.Name, Target: d.Target, Rows: d.Table.Len(), Pipeline: &pipeline, Item: d.item, Labels: d.labels, Missing: options.Missing, Aggregation: d.aggregation}
 	f := &Fitted{Model: m, Selected: t.selected, Colony: t.colony}
 	if d.Task == Defects {
-		m.Drivers = features.Pick(t.Fields.Names(), t.strongestFields(mostDrivers))
+		m.Drivers = features.Pick(t.Fields.Names(), features.Listed(t.strongestFields(mostDrivers)))
 		if d.Size != nil {
 			m.Size = d.Size.Name
 		}

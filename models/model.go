@@ -30,6 +30,8 @@ type Model struct {
 	// Labels lists the columns that name a row, and Missing the codes for a missing value.
 	Labels  []string `json:"labels,omitempty"`
 	Missing []string `json:"missing,omitempty"`
+	// Item names the column whose repeats are one item, which counts once in a total.
+	Item string `json:"item,omitempty"`
 	// Size and Group name the columns of lines of code and of projects, if any.
 	Size        string       `json:"size,omitempty"`
 	Group       string       `json:"group,omitempty"`
@@ -60,7 +62,7 @@ type modelFile[P any] struct {
 
 // Columns lists the columns that the model reads, whether it needs them or not.
 func (m *Model) Columns() []string {
-	columns := slices.Concat(m.Pipeline.Fields.Names(), m.Labels, []string{m.Size, m.Group})
+	columns := slices.Concat(m.Pipeline.Fields.Names(), m.Labels, []string{m.Item, m.Size, m.Group})
 	return slices.DeleteFunc(columns, func(name string) bool { return name == "" })
 }
 

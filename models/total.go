@@ -12,6 +12,7 @@ import (
 
 	"github.com/credence/credence/internal/parallel"
 	"github.com/credence/credence/models/evaluate"
+	"github.com/credence/credence/models/features"
 	"github.com/credence/credence/table"
 )
 
@@ -19,7 +20,8 @@ import (
 type Total struct {
 	// Group is the value that the rows share; it is "" for the whole table.
 	Group string `json:"group,omitempty"`
-	Rows  int    `json:"rows"`
+	// Rows counts repeated records of one item once.
+	Rows int `json:"rows"`
 	// Mean is the sum of the rows' means.
 	Mean float64 `json:"mean"`
 	P10  float64 `json:"p10"`
@@ -61,30 +63,27 @@ type simulatedRow struct {
 	factors [][]float64
 }
 
-// addTotals simulates the totals. Errors move together within a project or, if
+// addTotals simulates the totals of the given rows. Errors move together within a project or, if
 // the table names none, within a group; failing both, in the whole table.
-func (e *Estimates) addTotals(ctx context.Context, ranges []*Ranges, projects, group *table.Column, random *rand.Rand) error {
+func (e *Estimates) addTotals(ctx context.Context, rows []int, ranges []*Ranges, projects, group *table.Column, random *rand.Rand) error {
 	s := newSimulation(e.Rows, ranges, cmp.Or(projects, group), random)
-	all := make([]int, len(e.Rows))
-	for row := range all {
-		all[row] = row
-	}
-	sums, err := s.draw(ctx, all)
+	sums, err := s.draw(ctx, rows)
 	if err != nil {
 		return err
 	}
-	e.Total = e.total(all, sums)
+	e.Total = e.total(rows, sums)
 	e.Total.Density = evaluate.Density(sums, densityPoints)
 	if group == nil {
 		return nil
 	}
-	groups := groupRows(group)
+	groups := groupRows(group.Rows(rows))
 	e.GroupColumn, e.Groups = group.Name, make([]*Total, len(groups))
 	return parallel.For(ctx, len(groups), func(g int) error {
-		sums, err := s.draw(ctx, groups[g])
+		members := features.Pick(rows, features.Listed(groups[g]))
+		sums, err := s.draw(ctx, members)
 		if err == nil {
-			e.Groups[g] = e.total(groups[g], sums)
-			e.Groups[g].Group = group.Text(groups[g][0])
+			e.Groups[g] = e.total(members, sums)
+			e.Groups[g].Group = group.Text(members[0])
 		}
 		return err
 	})

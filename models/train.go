@@ -14,8 +14,12 @@ import (
 	"github.com/credence/credence/models/learner"
 )
 
-// innerFolds is the number of folds on which settings and columns are chosen.
-const innerFolds = 5
+const (
+	// innerFolds is the number of folds on which settings and columns are chosen.
+	innerFolds = 5
+	// autoColumns is the most columns that an auto model learns from.
+	autoColumns = 300
+)
 
 // training is one run of a recipe on some rows.
 type training struct {
@@ -56,12 +60,14 @@ func (r Recipe) prepare(ctx context.Context, d *Dataset, rows features.Rows, ran
 		t.Least = 0
 	}
 	t.floor = evaluate.Floor(t.data.Y)
-	t.Target, t.data.Y = features.PositiveCurve(r.Transform, t.data.Y, t.floor), slices.Clone(t.data.Y)
 	scale := features.NoScale
 	if r.Kind.ScaledTarget && r.Scale != features.NoScale {
 		scale = features.Standard
 	}
-	t.Target.Rescale(scale, t.data.Y)
+	if r.Transform != features.NoTransform || scale != features.NoScale {
+		t.Target, t.data.Y = features.PositiveCurve(r.Transform, t.data.Y, t.floor), slices.Clone(t.data.Y)
+		t.Target.Rescale(scale, t.data.Y)
+	}
 	return t, nil
 }
 
@@ -76,6 +82,9 @@ func (t *training) run(ctx context.Context) (err error) {
 			return err
 		}
 		t.use(t.prepared.Only(t.selected.fields))
+	}
+	if t.Kind.Name == Auto && t.Recipe.Components == 0 && len(t.Fields) > autoColumns {
+		t.use(t.prepared.Only(slices.Sorted(slices.Values(t.strongestFields(autoColumns)))))
 	}
 	if t.Recipe.Components > 0 && len(t.Fields) > 0 {
 		if t.Pipeline.Components, err = features.LearnComponents(t.data.X, t.Recipe.Components); err != nil {

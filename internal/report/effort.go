@@ -47,7 +47,7 @@ func (e EffortEstimates) Text(t *Text) {
 		return
 	}
 	if e.Total == nil {
-		t.Paragraph("The model was fitted without folds, so it gives no range and no total.")
+		t.Paragraph("The model has no held-out errors (it had no folds, or too few rows), so it gives no range and no total.")
 		return
 	}
 	if len(e.Groups) > 0 {
@@ -56,6 +56,9 @@ func (e EffortEstimates) Text(t *Text) {
 	}
 	total := e.Total
 	t.Heading("Total %s of %s", e.Target, number.Count(total.Rows, "row"))
+	if repeats := len(e.Rows) - total.Rows; repeats > 0 {
+		t.Line("That leaves out %s of the same items.", number.Count(repeats, "further record"))
+	}
 	t.Paragraph("Expect %s. The median is %s, and 8 times in 10 it lies between %s and %s.", number.Short(total.Mean), number.Short(total.P50), number.Short(total.P10), number.Short(total.P90))
 	if total.WithinBudget != nil {
 		t.Line("The chance of staying within %s is %s.", number.Exact(e.Budget), number.Percent(*total.WithinBudget))

@@ -43,6 +43,7 @@ func (f *Field) Doubts(source *Source, visit func(row int, doubt Doubt)) {
 // MissingCode returns a value such as -1 or 999 that seems to stand for "unknown"
 // in a column of numbers: the only negative one, or a row of nines far above the rest.
 func MissingCode(values []float64) (code float64, found bool) {
+	values = sample(values)
 	lowest, highest := math.Inf(1), math.Inf(-1)
 	for _, v := range values {
 		if v < lowest {

@@ -1,0 +1,99 @@
+package models
+
+import (
+	"math"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/credence/credence/models/evaluate"
+	"github.com/credence/credence/table"
+)
+
+// sortIdentifiers takes over the columns that were left out, but for numbers such as
+// DeveloperID, which every row has and many share: those it returns as categories.
+// It also returns the identifiers of items that have several records.
+func (d *Dataset) sortIdentifiers(leftOut []table.Omission) (shared, items []*table.Column) {
+	for _, omission := range leftOut {
+		found := omission.Reason == table.Identifier
+		if found || omission.Reason == table.Ignored && d.Table.Find(omission.Column).IsIdentifier() {
+			c := d.Table.Find(omission.Column)
+			repeats, sameEffort := d.repeats(c)
+			if repeats > 0 && (2*repeats < d.Table.Len()-floats.Count(math.IsNaN, c.Values) || sameEffort) {
+				items = append(items, c)
+			} else if found && c.Kind == table.Number && 5*repeats >= 4*d.Table.Len() && !floats.HasNaN(c.Values) {
+				labels, _ := d.Table.Need(c.Name, table.Category) // any column can be one
+				shared = append(shared, labels)
+				continue
+			}
+			d.labels = append(d.labels, c.Name)
+		}
+		d.LeftOut = append(d.LeftOut, omission)
+	}
+	return shared, items
+}
+
+// repeats counts the rows that repeat an earlier one's identifier, and tells
+// whether nearly all of them repeat its effort too.
+func (d *Dataset) repeats(identifier *table.Column) (count int, sameEffort bool) {
+	efforts, alike := map[float64]float64{}, 0
+	for row, id := range identifier.Values {
+		if effort, met := efforts[id]; met {
+			if count++; effort == d.Y[row] {
+				alike++
+			}
+		} else if !math.IsNaN(id) {
+			efforts[id] = d.Y[row]
+		}
+	}
+	return count, count > 0 && 10*alike >= 9*count
+}
+
+// itemNumbers numbers the rows by an identifier. A row without one is an item of its own.
+func itemNumbers(identifier *table.Column) []int {
+	items, count := table.Groups(identifier)
+	for row := range items {
+		if identifier.Missing(row) {
+			items[row], count = count, count+1
+		}
+	}
+	return items
+}
+
+// firstRecords returns the first row of each item that the named column tells
+// apart, or all rows if t has no such column.
+func firstRecords(t *table.Table, identifier string) (rows []int) {
+	var items []int
+	if c := t.Find(identifier); identifier != "" && c != nil {
+		items = itemNumbers(c)
+	}
+	met := make([]bool, 2*len(items))
+	for row := range t.Len() {
+		if items == nil {
+			rows = append(rows, row)
+		} else if !met[items[row]] {
+			rows, met[items[row]] = append(rows, row), true
+		}
+	}
+	return rows
+}
+
+// findRecords joins the rows that share an item, and those that are equal throughout.
+func (d *Dataset) findRecords(items []*table.Column) {
+	var records []int
+	for _, item := range items {
+		if _, sameEffort := d.repeats(item); sameEffort {
+			d.item = item.Name
+		}
+		records = evaluate.Join(records, itemNumbers(item))
+		d.note("Rows that share a %s are records of one item, and stay on one side of every split; --clean keeps only the first.", item.Name)
+	}
+	columns := d.Table.Columns
+	d.records = sync.OnceValue(func() []int {
+		// Where most rows have an equal, that is by chance: the columns take few values.
+		if equal, count := table.Groups(columns...); count < len(equal) && (2*count > len(equal) || len(columns) > 4) {
+			return evaluate.Join(records, equal)
+		}
+		return records
+	})
+}
