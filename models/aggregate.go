@@ -86,7 +86,7 @@ func (d *Dataset) aggregate(name string) error {
 		return err
 	}
 	if d.item != "" {
-		d.keepRows(firstRecords(d.Table, d.item))
+		d.keepRows(countedRows(d.Table, d.item))
 	}
 	key, p, err := findProjects(d.Table, name)
 	if err != nil {

@@ -152,9 +152,10 @@ func TestAnItemCountsOnceInASum(t *testing.T) {
 	if d := must(EffortData(past, EffortChoice{Aggregate: "team"})); !slices.Equal(d.Y, []float64{11, 32}) {
 		t.Errorf("sums %v", d.Y)
 	}
-	e := estimate(fit(effortData(past), recipe(Effort, Ratio), 0), read("task_id,size\n8,5\n8,5\n9,5\n"), EstimateOptions{Group: "task_id"})
-	if len(e.Rows) != 3 || e.Total.Mean != 2*e.Rows[0].Mean || e.Groups[0].Rows != 1 || e.Groups[1].Group != "9" {
-		t.Errorf("total %+v of rows with %+v", e.Total, e.Rows[0].Range)
+	backlog := must(table.Read(t.Context(), table.Options{Known: []string{"size"}}, "next.csv", strings.NewReader("task_id,size\n8,5\n8,5\n,\n9,5\n")))
+	e := estimate(fit(effortData(past), recipe(Effort, Ratio), 0), backlog, EstimateOptions{Group: "task_id"})
+	if len(e.Rows) != 4 || e.Total.Mean != 2*e.Rows[0].Mean || e.Groups[0].Rows != 1 || e.Groups[1].Group != "9" {
+		t.Errorf("a total of %v for %d rows with %+v", e.Total.Mean, len(e.Rows), e.Rows[0].Range)
 	}
 }
 

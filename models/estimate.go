@@ -55,7 +55,7 @@ func (m *Model) Estimate(ctx context.Context, t *table.Table, options EstimateOp
 		return nil, errors.New("the model has no held-out errors, so the chance of keeping to a budget is unknown; fit it with folds")
 	}
 	if m.Aggregation != nil {
-		if t, err = m.Aggregation.apply(t.Rows(firstRecords(t, m.Item)), m.Pipeline.Fields, options.Group); err != nil {
+		if t, err = m.Aggregation.apply(t.Rows(countedRows(t, m.Item)), m.Pipeline.Fields, options.Group); err != nil {
 			return nil, err
 		}
 	}
@@ -83,7 +83,7 @@ func (m *Model) Estimate(ctx context.Context, t *table.Table, options EstimateOp
 		if m.Group != "" {
 			projects = t.Find(m.Group)
 		}
-		err = e.addTotals(ctx, firstRecords(t, m.Item), ranges, projects, group, random)
+		err = e.addTotals(ctx, countedRows(t, m.Item), ranges, projects, group, random)
 	}
 	return e, err
 }

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -79,6 +81,26 @@ func TestDecodeSaysWhatIsWrong(t *testing.T) {
 		if _, err := Decode([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+// Random bytes seldom make another valid file, so this puts odd values in place of numbers.
+func TestOddNumbersInAModelFileCauseNoPanic(t *testing.T) {
+	tables, random := sampleTables(), seeded(1)
+	odd := []string{"0", "-1", "1e-320", "1e29", "-1e99", "1e308", "null", "3"}
+	for _, path := range must(filepath.Glob("testdata/*.json")) {
+		file := must(os.ReadFile(path))
+		numbers, refused := regexp.MustCompile(`[:\[]-?\d[\d.e-]*`).FindAllIndex(file, -1), 0
+		for range 30 {
+			at := numbers[random.IntN(len(numbers))]
+			m, err := Decode(slices.Concat(file[:at[0]+1], []byte(odd[random.IntN(len(odd))]), file[at[1]:]))
+			if err != nil {
+				refused++
+			} else if _, err := predictions(m, tables[m.Task].Rows([]int{0, 30})); err != nil {
+				t.Errorf("%s was accepted, but: %v", path, err)
+			}
+		}
+		between(t, path+": files refused", float64(refused), 1, 29)
 	}
 }
 

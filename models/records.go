@@ -2,6 +2,7 @@ package models
 
 import (
 	"math"
+	"slices"
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
@@ -60,19 +61,20 @@ func itemNumbers(identifier *table.Column) []int {
 	return items
 }
 
-// firstRecords returns the first row of each item that the named column tells
-// apart, or all rows if t has no such column.
-func firstRecords(t *table.Table, identifier string) (rows []int) {
+// countedRows returns the rows that count in a sum: not the blank ones, and only
+// the first of each item, if t has the named identifier.
+func countedRows(t *table.Table, identifier string) []int {
 	var items []int
 	if c := t.Find(identifier); identifier != "" && c != nil {
 		items = itemNumbers(c)
 	}
-	met := make([]bool, 2*len(items))
+	rows, met := []int{}, make([]bool, 2*len(items))
 	for row := range t.Len() {
-		if items == nil {
-			rows = append(rows, row)
-		} else if !met[items[row]] {
-			rows, met[items[row]] = append(rows, row), true
+		if !slices.ContainsFunc(t.Columns, func(c *table.Column) bool { return !c.Missing(row) }) || items != nil && met[items[row]] {
+			continue
+		}
+		if rows = append(rows, row); items != nil {
+			met[items[row]] = true
 		}
 	}
 	return rows

@@ -18,8 +18,8 @@ import (
 // searchBudget bounds the rows on which one of many candidates of a kind is judged.
 func searchBudget(kind *learner.Kind, repeats int) budget {
 	b := usualBudget(repeats)
-	// The time of these grows faster than their rows.
-	if slices.Contains([]string{"svr", "svm", "svdd", "mlp", "mlpp"}, kind.Name) {
+	// These take many passes, or time that grows faster than their rows.
+	if slices.Contains([]string{"svr", "svm", "svdd", "mlp", "mlpp", "gmm", "gmm-dd"}, kind.Name) {
 		b.trainRows = 2000
 	}
 	return b
@@ -32,7 +32,12 @@ func (t *training) tune(ctx context.Context) (learner.Settings, error) {
 	if t.Tuning == NoTuning || !t.Tunable() || t.Tuning != Colony && len(grid) == 1 {
 		return t.Settings, nil
 	}
-	folds, err := t.folds(ctx, searchBudget(t.Kind, 1))
+	b := searchBudget(t.Kind, 1)
+	if t.Tuning == Colony {
+		// A colony tries up to a thousand points.
+		b.enough, b.trainRows = b.enough/2, b.trainRows/2
+	}
+	folds, err := t.folds(ctx, b)
 	if err != nil || len(folds) == 0 {
 		return t.Settings, err
 	}
