@@ -33,7 +33,6 @@ type Engine struct {
 	states   []int32 // 0, 1, 2, ...: every node's states before any is struck out
 	limit    int64
 	memory   *semaphore.Weighted
-	planners sync.Pool
 	all      func() (*Query, error)
 }
 
@@ -69,7 +68,6 @@ func Compile(net *Network, options Options) (*Engine, error) {
 			e.states = append(e.states, state)
 		}
 	}
-	e.planners.New = func() any { return &planner{Engine: e} }
 	e.all = sync.OnceValues(func() (*Query, error) { return e.Prepare(Want{Nodes: net.Visible()}, 1) })
 	return e, nil
 }
@@ -116,8 +114,8 @@ type Cost struct {
 // Cost returns what all posteriors take without evidence; evidence on a node's
 // parents lowers it, and evidence on their common children can raise it.
 func (e *Engine) Cost(ctx context.Context) (Cost, error) {
-	p := e.planners.Get().(*planner)
-	defer e.planners.Put(p)
+	p := e.borrowPlanner()
+	defer p.giveBack()
 	want := Want{Nodes: e.net.Visible()}
 	if err := p.reduce(Evidence{}, want); err != nil {
 		return Cost{}, err

@@ -174,7 +174,8 @@ func TestChildrenWithoutEvidenceAreAnsweredApart(t *testing.T) {
 			net.Nodes = append(net.Nodes, Node{States: noYes, Parents: []int{a, b}, Table: []float64{1, 0, 1, 0, 1, 0, 0, 1}})
 		}
 	}
-	posterior, err := compile(t, net).Posterior(t.Context(), Evidence{})
+	engine, _ := Compile(net, Options{MemoryLimit: 1 << 20})
+	posterior, err := engine.Posterior(t.Context(), Evidence{})
 	if err != nil {
 		t.Fatal(err)
 	}

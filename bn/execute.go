@@ -124,7 +124,7 @@ func (p *planner) runPlain(ctx context.Context, part part, answer *Posterior) (u
 // loadArena returns an arena of the given size with the leaves filled in.
 func (p *planner) loadArena(size int) []float64 {
 	if cap(p.arena) < size {
-		p.arena = contract.Allocate(size + min(size/2, keptArena/4))
+		p.arena = make([]float64, size+min(size/4, keptArena/16))
 	}
 	arena, pl := p.arena[:size], &p.plan
 	arena[pl.places[one].value] = 1

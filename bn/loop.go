@@ -133,8 +133,10 @@ func (p *planner) addFunctionLoop(result, operand, function *tensor) int32 {
 			}
 		}
 	}
-	l.cells[2] = p.plan.offsets.take(len(l.cells[0]))
-	clear(l.cells[2])
+	if len(p.plan.zeros) < len(rows) {
+		p.plan.zeros = make([]int32, 2*len(rows))
+	}
+	l.cells[2] = p.plan.zeros[:len(l.cells[0])]
 	inFunction := func(a axis) bool { return a.strides[2] != 0 }
 	axes = l.takeRun(axes, slices.IndexFunc(axes, inFunction))
 	return p.plan.addLoop(l, slices.DeleteFunc(axes, inFunction))

@@ -22,9 +22,9 @@ func (e *Engine) MostProbable(ctx context.Context, evidence Evidence) (*Explanat
 	if slices.ContainsFunc(e.net.Nodes, func(n Node) bool { return n.Hidden != 0 && n.Function == nil }) {
 		return nil, errors.New("the most probable states need a network whose hidden nodes are functions")
 	}
-	p := e.planners.Get().(*planner)
+	p := e.borrowPlanner()
 	best, err := p.mostProbable(ctx, evidence)
-	e.planners.Put(p)
+	p.giveBack()
 	return best, e.Diagnose(ctx, evidence, err)
 }
 

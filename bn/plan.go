@@ -20,6 +20,7 @@ type plan struct {
 	offsets pool[int32]
 	outers  pool[axis]
 	axes    []axis
+	zeros   []int32 // the offsets of the scalar one
 }
 
 // op overwrites one of a loop's three tensors with the sum of the products of the other two.

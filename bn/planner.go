@@ -3,6 +3,7 @@ package bn
 import (
 	"context"
 	"slices"
+	"sync"
 )
 
 // planner holds the working memory for planning and answering one case at a time.
@@ -14,6 +15,20 @@ type planner struct {
 	tree    tree
 	plan    plan
 	arena   []float64
+}
+
+// planners serve all engines, so that a panel of networks needs the working memory of one.
+var planners = sync.Pool{New: func() any { return new(planner) }}
+
+func (e *Engine) borrowPlanner() *planner {
+	p := planners.Get().(*planner)
+	p.Engine = e
+	return p
+}
+
+func (p *planner) giveBack() {
+	p.Engine = nil
+	planners.Put(p)
 }
 
 // keptArena is the largest arena, in numbers, that a planner keeps for its next case.
@@ -155,9 +170,10 @@ func (p *planner) search(ctx context.Context, want Want, runs float64) (part, er
 	const (
 		maxTries = 200
 		// Searching may take this share of the time that the best plan so far would take.
-		share = 0.08
-		// A plan that will be refused anyway gets at most this many nanoseconds.
-		maxSpent = 2e9
+		share    = 0.08
+		maxSpent = 1e9 // nanoseconds
+		// A plan this many times over the memory limit, after each heuristic has had a try, stays over it.
+		lost = 100
 	)
 	p.collect(want)
 	best := part{want: want}
@@ -175,7 +191,7 @@ func (p *planner) search(ctx context.Context, want Want, runs float64) (part, er
 			best.order, best.price = append(best.order[:0], order...), price
 		}
 		spent += p.orderer.effort()
-		if try+1 == maxTries || spent > min(share*runs*best.price.time(), maxSpent) {
+		if try+1 == maxTries || spent > min(share*runs*best.price.time(), maxSpent) || try >= 2 && p.fits(best.price, 1.0/lost) != nil {
 			if !improved && !best.price.unfinished {
 				p.tree.build(&p.factors, best.order, false)
 			}

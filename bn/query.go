@@ -113,8 +113,8 @@ func (q *Query) Answer(ctx context.Context, cases []Evidence, answers []Posterio
 
 // answerAlone plans for one case, and runs the plan.
 func (q *Query) answerAlone(ctx context.Context, evidence Evidence, answer *Posterior) {
-	p := q.engine.planners.Get().(*planner)
-	defer q.engine.planners.Put(p)
+	p := q.engine.borrowPlanner()
+	defer p.giveBack()
 	answer.reset(q)
 	answer.Err = p.answer(ctx, evidence, q.want, answer)
 }

@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 	"sync"
-
-	"github.com/credence/credence/internal/contract"
 )
 
 // lanes is the number of cases that a shared plan answers at once.
@@ -73,7 +71,7 @@ func planShared(e *Engine, want Want, cases int) *sharedPlan {
 		s.dropZeros(arena)
 	}
 	s.arenas.New = func() any {
-		arena := contract.Allocate(p.plan.size)
+		arena := make([]float64, p.plan.size)
 		return &arena
 	}
 	s.arenas.Put(&arena)

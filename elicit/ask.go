@@ -90,14 +90,9 @@ func (p *Panel) Ask(ctx context.Context, question Question) (r *Result, err erro
 // Complete adds to a result that has its Answer the rest of what the question asks.
 func (r *Result) Complete(ctx context.Context) error {
 	if r.Question.Reduced {
-		r.Reduced = map[int][]float64{}
-		for _, v := range r.Nodes {
-			if r.Panel.Model.HasCases(v) {
-				reduced, err := r.Panel.Reduced(ctx, r.Question.Evidence(), v)
-				if r.Reduced[v] = reduced; err != nil && err != ErrNoCaseFits {
-					return err
-				}
-			}
+		var err error
+		if r.Reduced, err = r.Panel.Reduced(ctx, r.Question.Evidence(), r.Nodes); err != nil {
+			return err
 		}
 	}
 	if r.Question.MostProbable {

@@ -38,8 +38,9 @@ type form struct {
 	curves []Normal
 	// mixtures, if set, gives each row as shares of curves instead.
 	mixtures func() [][]share
-	// ends, for an elicited child, has the sum of points behind each row.
-	ends []partialSum
+	// An elicited child has its judgment, and in ends the sum of points behind each row.
+	judgment *judgment
+	ends     []partialSum
 }
 
 // add appends a hidden node, and returns its number among parents.
@@ -72,8 +73,9 @@ func (f *form) setCurves(node *Node, curves []Normal) {
 }
 
 // build makes a node's form from an expert's finished answers (nil for a node
-// that is not elicited) and a correction (or nil). With whole, it has no hidden nodes.
-func (m *Model) build(node int, expert *Expert, learned *Learned, whole bool) (f form, err error) {
+// that is not elicited) and a correction (or nil). With whole, it has no hidden
+// nodes. It shares the chain of one of the node's other forms if it can.
+func (m *Model) build(node int, expert *Expert, learned *Learned, whole bool, others ...*form) (f form, err error) {
 	n := &m.Nodes[node]
 	whole = whole || !m.Wide(node) || learned != nil && len(learned.Counts) > 0
 	if whole && m.cells(node) > MaxTableCells {
@@ -88,7 +90,7 @@ func (m *Model) build(node int, expert *Expert, learned *Learned, whole bool) (f
 	case KindRanked:
 		err = m.buildRanked(&f, node, whole)
 	case KindElicited:
-		err = m.buildElicited(&f, node, expert, learned, whole)
+		err = m.buildElicited(&f, node, expert, learned, whole, others)
 	}
 	if err == nil {
 		f.table = learned.correct(m, node, f.table)
@@ -96,14 +98,18 @@ func (m *Model) build(node int, expert *Expert, learned *Learned, whole bool) (f
 	return f, err
 }
 
-func (m *Model) buildElicited(f *form, node int, expert *Expert, learned *Learned, whole bool) error {
+func (m *Model) buildElicited(f *form, node int, expert *Expert, learned *Learned, whole bool, others []*form) error {
 	n := &m.Nodes[node]
 	if len(n.Parents) == 0 {
 		f.setCurves(n, []Normal{expert.Normal(n, expert.Answers[node].Root)})
 		return nil
 	}
 	j := m.judge(node, expert, learned)
-	if !whole {
+	f.judgment = j
+	alike := func(other *form) bool { return !whole && len(other.hidden) > 0 && j.sameRows(other.judgment) }
+	if i := slices.IndexFunc(others, alike); i >= 0 {
+		f.hidden, f.parents, f.ends = others[i].hidden, others[i].parents, others[i].ends
+	} else if !whole {
 		if c, ends, ok := j.chain(); ok && len(ends)*len(n.States) <= MaxTableCells {
 			f.addChain(c, f.parents)
 			f.ends = ends
@@ -160,7 +166,7 @@ func (m *Model) buildNoisyMax(f *form, node int, whole bool) {
 	}
 	// Each hidden node is the worst effect so far.
 	f.parents, f.table = nil, noisy.Leak
-	for _, place := range m.chainOrder(node) {
+	for _, place := range m.chainOrder(node, nil) {
 		soFar := f.add(bn.Node{Hidden: size, Parents: f.parents, Table: f.table})
 		f.parents, f.table = []int{soFar, inputs[place]}, addCause(identity(size), size, noisy.Causes[place])
 	}

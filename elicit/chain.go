@@ -1,9 +1,12 @@
 package elicit
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // maxChainCells bounds the links of one node's chain, and so its memory to some hundred megabytes.
-const maxChainCells = 8 << 20
+const maxChainCells = 1 << 24
 
 // chain folds a node's parents, one at a time, into a value such as their sum.
 // Each link says which value follows from the one so far and the next input.
@@ -24,12 +27,12 @@ type link struct {
 func fold[V comparable](order, sizes []int, start V, step func(value V, place, input int) V) (c chain, values []V, ok bool) {
 	c.order, values = order, []V{start}
 	cells, known := 0, map[V]int32{}
+	var reached []V
 	for _, place := range order {
 		if cells += len(values) * sizes[place]; cells > maxChainCells {
 			return c, nil, false
 		}
 		next := make([]int32, 0, len(values)*sizes[place])
-		var reached []V
 		clear(known)
 		for _, value := range values {
 			for input := range sizes[place] {
@@ -42,15 +45,16 @@ func fold[V comparable](order, sizes []int, start V, step func(value V, place, i
 				next = append(next, id)
 			}
 		}
-		c.links, values = append(c.links, link{next, len(reached)}), reached
+		c.links, values, reached = append(c.links, link{next, len(reached)}), reached, values[:0]
 	}
 	return c, values, true
 }
 
 // chainOrder lists the places of a node's parents so that those which depend on
 // each other are next to each other. Inference then carries their dependence
-// along a short stretch of the chain, not all of it.
-func (m *Model) chainOrder(node int) []int {
+// along a short stretch of the chain, not all of it. Otherwise parents with few
+// points come first, which keeps the early sums few; points may be nil.
+func (m *Model) chainOrder(node int, points [][]int64) []int {
 	// Only the parents' ancestors can tie them together without evidence.
 	near, stack := map[int][]int{}, m.ParentNodes(node)
 	for done := map[int]bool{}; len(stack) > 0; {
@@ -68,6 +72,9 @@ func (m *Model) chainOrder(node int) []int {
 	}
 	// A depth-first walk from the least connected parent follows a path from its end.
 	starts, seen, order := m.ParentNodes(node), map[int]bool{}, []int(nil)
+	if points != nil {
+		slices.SortStableFunc(starts, func(a, b int) int { return cmp.Compare(slices.Max(points[placeOf[a]]), slices.Max(points[placeOf[b]])) })
+	}
 	slices.SortStableFunc(starts, func(a, b int) int { return len(near[a]) - len(near[b]) })
 	slices.Reverse(starts)
 	for stack = starts; len(stack) > 0; {

@@ -152,13 +152,18 @@ func (p *Panel) buildForms() error {
 	}
 	errs := make([]error, len(m.Nodes))
 	_ = parallel.For(context.Background(), len(m.Nodes), func(v int) error {
-		for i, member := range p.Members {
+		var (
+			recipes []recipe
+			built   []*form
+		)
+		for _, member := range p.Members {
 			r := p.recipeOf(member, v)
-			if same := slices.IndexFunc(p.Members[:i], func(other *Member) bool { return p.recipeOf(other, v) == r }); same >= 0 {
-				member.forms[v] = p.Members[same].forms[v]
+			if same := slices.Index(recipes, r); same >= 0 {
+				member.forms[v] = built[same]
 			} else if errs[v] == nil {
 				member.forms[v] = new(form)
-				*member.forms[v], errs[v] = m.build(v, r.author, r.learned, p.options.WholeTables)
+				*member.forms[v], errs[v] = m.build(v, r.author, r.learned, p.options.WholeTables, built...)
+				recipes, built = append(recipes, r), append(built, member.forms[v])
 			}
 		}
 		return nil // every node's fault is wanted, not only the first
@@ -253,4 +258,22 @@ func (p *Panel) PriorRoots(evidence bn.Evidence) (roots []int) {
 		}
 	}
 	return roots
+}
+
+// isSet reports whether an intervention has cut a node from its parents.
+func (p *Panel) isSet(node int) bool {
+	return slices.ContainsFunc(p.options.Do, func(o bn.Observation) bool { return o.Node == node })
+}
+
+// ancestors marks the given nodes and all above them, as far as no intervention cuts the way.
+func (p *Panel) ancestors(nodes []int) []bool {
+	above := make([]bool, len(p.Model.Nodes))
+	for stack := slices.Clone(nodes); len(stack) > 0; {
+		v := stack[len(stack)-1]
+		if stack = stack[:len(stack)-1]; !above[v] && !p.isSet(v) {
+			stack = append(stack, p.Model.ParentNodes(v)...)
+		}
+		above[v] = true
+	}
+	return above
 }

@@ -21,10 +21,12 @@ func TestPaperExample(t *testing.T) {
 	assertNear(t, "Size", 5e-7, prior.Marginal(0), 0.000489, 0.383008, 0.616503)
 	assertNear(t, "Effort", 5e-7, prior.Marginal(3), 0.001049, 0.040809, 0.241245, 0.475352, 0.241545)
 	assertNear(t, "Size given Effort", 5e-7, mustInfer(t, panel, observe(3, 4)).Marginal(0), 0.000021, 0.149916, 0.850063)
-	reduced, _ := panel.Reduced(t.Context(), observe(3, 4), 3)
-	assertNear(t, "reduced", 5e-7, reduced, 0.001738, 0.092045, 0.404090, 0.354747, 0.147381)
-	if _, err := panel.Reduced(t.Context(), observe(0, 2, 1, 0), 3); err != ErrNoCaseFits {
-		t.Errorf("got %v", err)
+	for _, evidence := range []bn.Evidence{{}, observe(3, 4)} {
+		reduced, _ := panel.Reduced(t.Context(), evidence, []int{0, 3})
+		assertNear(t, "reduced", 5e-7, reduced[3], 0.001738, 0.092045, 0.404090, 0.354747, 0.147381)
+	}
+	if reduced, err := panel.Reduced(t.Context(), observe(0, 2, 1, 0), []int{0, 3}); len(reduced) != 1 || reduced[3] != nil {
+		t.Errorf("got %v, %v", reduced, err)
 	}
 }
 

@@ -77,7 +77,7 @@ func (m *Model) rankedChain(node int) (chain, []Normal, error) {
 		shares[i], sizes[i] = evenPoints(weight, sizes[i]*sliceSteps, p.Lowers), sizes[i]*sliceSteps+1
 	}
 	points, total := machinePoints(wholePoints(shares))
-	order := m.chainOrder(node)
+	order := m.chainOrder(node, points)
 	var (
 		c     chain
 		means []float64

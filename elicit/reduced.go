@@ -19,74 +19,99 @@ func (m *Model) HasCases(node int) bool {
 	return m.Nodes[node].Kind() == KindElicited && len(m.Nodes[node].Parents) > 0
 }
 
-// Reduced returns the estimate at which Esteban, Rodríguez and Dolado stop: the
-// mixture of a child's five cases, each weighted by the probability of its
-// combination of parents, given the evidence less any on the node or below it.
-// The members for whom it exists are pooled; with none, the error is [ErrNoCaseFits].
-func (p *Panel) Reduced(ctx context.Context, evidence bn.Evidence, node int) ([]float64, error) {
+// Reduced returns, for each elicited child among the nodes, the estimate at which
+// Esteban, Rodríguez and Dolado stop: the mixture of its five cases, each weighted
+// by the probability of its combination of parents, given the evidence less any
+// on the node or below it. The members for whom it exists are pooled; with none,
+// the entry is nil.
+func (p *Panel) Reduced(ctx context.Context, evidence bn.Evidence, nodes []int) (map[int][]float64, error) {
 	m := p.Model
-	if !m.HasCases(node) {
-		return nil, m.Fault(node, 0, errors.New("only an elicited child has a reduced estimate"))
-	}
-	below := m.descendants(node)
-	evidence = evidence.Without(func(v int) bool { return below[v] })
-	pooled, total := make([]float64, len(m.Nodes[node].States)), 0.0
+	nodes = slices.DeleteFunc(slices.Clone(nodes), func(v int) bool { return !m.HasCases(v) || p.isSet(v) })
+	pooled, totals := map[int][]float64{}, map[int]float64{}
+	informed := p.ancestors(evidence.Nodes())
 	for _, member := range p.Members {
-		own, err := p.reducedBy(ctx, member, evidence, node)
+		// One query serves all nodes that have a table, and no evidence to leave out.
+		plain := slices.DeleteFunc(slices.Clone(nodes), func(v int) bool { return informed[v] || len(member.forms[v].hidden) > 0 })
+		query, err := member.Engine.Prepare(bn.Want{Families: plain}, 1)
 		if err != nil {
 			return nil, err
 		}
-		if own != nil {
-			floats.AddScaled(pooled, member.Share, own)
-			total += member.Share
+		posterior := make([]bn.Posterior, 1)
+		query.Answer(ctx, []bn.Evidence{evidence}, posterior)
+		for _, v := range nodes {
+			j := member.forms[v].judgment
+			weights := j.caseChances(&posterior[0])
+			if floats.Sum(weights) < 1e-200 {
+				if weights, err = p.caseWeights(ctx, member, j, evidence); err != nil {
+					return nil, err
+				}
+			}
+			if pooled[v] == nil {
+				pooled[v] = make([]float64, len(m.Nodes[v].States))
+			}
+			if floats.Sum(weights) > 0 {
+				j.addCases(pooled[v], weights, member.Share/floats.Sum(weights))
+				totals[v] += member.Share
+			}
 		}
 	}
-	if total == 0 {
-		return nil, ErrNoCaseFits
+	for _, v := range nodes {
+		if floats.Scale(1/totals[v], pooled[v]); totals[v] == 0 {
+			pooled[v] = nil
+		}
 	}
-	floats.Scale(1/total, pooled)
 	return pooled, nil
 }
 
-// descendants marks a node and all below it.
-func (m *Model) descendants(node int) []bool {
-	below := make([]bool, len(m.Nodes))
-	for _, v := range m.Order() {
-		below[v] = v == node || slices.ContainsFunc(m.Nodes[v].Parents, func(p Parent) bool { return below[p.Node] })
+// caseChances reads the probability of each case's combination from a posterior, if that has the node's family.
+func (j *judgment) caseChances(posterior *bn.Posterior) []float64 {
+	chances, size := make([]float64, CaseCount), len(j.model.Nodes[j.node].States)
+	for c := range chances {
+		if when := j.scenarioOf(Case(c)); when != nil && posterior.Err == nil && posterior.Family(j.node) != nil {
+			chances[c] = floats.Sum(posterior.Family(j.node)[j.model.RowOf(j.node, when)*size:][:size])
+		}
 	}
-	return below
+	return chances
 }
 
-func (p *Panel) reducedBy(ctx context.Context, member *Member, evidence bn.Evidence, node int) ([]float64, error) {
-	n, j := &p.Model.Nodes[node], p.Model.judge(node, p.recipeOf(member, node).author, nil)
-	var logWeights []float64
-	var curves []Normal
-	for _, c := range RisingCases {
-		when, estimate := j.scenarioOf(c), j.answers.Cases[c]
+// caseWeights is caseChances up to a factor, with a query for each case, which cannot underflow.
+func (p *Panel) caseWeights(ctx context.Context, member *Member, j *judgment, evidence bn.Evidence) ([]float64, error) {
+	below := make([]bool, len(p.Model.Nodes))
+	for _, v := range p.Model.Order() {
+		below[v] = v == j.node || !p.isSet(v) && slices.ContainsFunc(p.Model.Nodes[v].Parents, func(parent Parent) bool { return below[parent.Node] })
+	}
+	weights := slices.Repeat([]float64{math.Inf(-1)}, CaseCount)
+	for c := range weights {
+		joint, when := evidence.Without(func(v int) bool { return below[v] }), j.scenarioOf(Case(c))
 		if when == nil {
 			continue
-		} else if estimate == nil {
-			estimate = j.override(when)
 		}
-		joint := evidence
-		joint.Observed = slices.Clone(evidence.Observed)
-		for i, parent := range n.Parents {
+		for i, parent := range p.Model.Nodes[j.node].Parents {
 			joint.Observed = append(joint.Observed, bn.Observation{Node: parent.Node, State: when[i]})
 		}
-		switch logWeight, err := member.Engine.LogEvidence(ctx, joint); err {
-		case nil:
-			logWeights, curves = append(logWeights, logWeight), append(curves, j.normalOf(estimate))
-		case bn.ErrImpossible:
-		default:
+		if logWeight, err := member.Engine.LogEvidence(ctx, joint); err == nil {
+			weights[c] = logWeight
+		} else if err != bn.ErrImpossible {
 			return nil, err
 		}
 	}
-	if len(curves) == 0 {
-		return nil, nil
+	most := max(slices.Max(weights), -math.MaxFloat64)
+	for c := range weights {
+		weights[c] = math.Exp(weights[c] - most)
 	}
-	mixture, logTotal := make([]float64, len(n.States)), floats.LogSumExp(logWeights)
-	for i, curve := range curves {
-		floats.AddScaled(mixture, math.Exp(logWeights[i]-logTotal), curve.Bars(n.InnerEdges()))
+	return weights, nil
+}
+
+// addCases adds the cases' distributions as they were given, by their weights times a factor.
+func (j *judgment) addCases(sum, weights []float64, factor float64) {
+	for c, weight := range weights {
+		if weight == 0 {
+			continue
+		}
+		estimate := j.answers.Cases[c]
+		if estimate == nil {
+			estimate = j.override(j.Scenarios[c])
+		}
+		floats.AddScaled(sum, factor*weight, j.normalOf(estimate).Bars(j.model.Nodes[j.node].InnerEdges()))
 	}
-	return mixture, nil
 }

@@ -78,26 +78,12 @@ func (x *explainer) findSensitivities(ctx context.Context) error {
 
 // elicitedAncestors lists the elicited nodes whose tables can bear on the target.
 func (x *explainer) elicitedAncestors() (nodes []int) {
-	m := x.panel.Model
-	above, set := make([]bool, len(m.Nodes)), make([]bool, len(m.Nodes))
-	for _, v := range append(x.evidence.Nodes(), x.Measure.Node) {
-		above[v] = true
-	}
-	for _, o := range x.panel.options.Do {
-		set[o.Node] = true
-	}
-	for _, v := range slices.Backward(m.Order()) {
-		if !above[v] || set[v] {
-			continue
-		}
-		for _, parent := range m.Nodes[v].Parents {
-			above[parent.Node] = true
-		}
-		if m.Nodes[v].Kind() == KindElicited {
+	p := x.panel
+	for v, above := range p.ancestors(append(x.evidence.Nodes(), x.Measure.Node)) {
+		if above && p.Model.Nodes[v].Kind() == KindElicited && !p.isSet(v) {
 			nodes = append(nodes, v)
 		}
 	}
-	slices.Sort(nodes)
 	return nodes
 }
 
@@ -138,7 +124,7 @@ func (x *explainer) measureUnder(ctx context.Context, linears []linear, node, au
 		if x.Result.shares[i] == 0 || member.authors[node] != author {
 			continue
 		}
-		f, err := p.Model.build(node, changed, p.recipeOf(member, node).learned, p.options.WholeTables)
+		f, err := p.Model.build(node, changed, p.recipeOf(member, node).learned, p.options.WholeTables, member.forms[node])
 		if err != nil {
 			return 0, err
 		}

@@ -20,7 +20,7 @@ type partialSum struct {
 // chain returns the node's chain of partial sums and the values at its end.
 func (j *judgment) chain() (chain, []partialSum, bool) {
 	type turn struct{ match, place, state int32 }
-	order, turns := j.model.chainOrder(j.node), map[turn]int32{}
+	order, turns := j.model.chainOrder(j.node, j.points), map[turn]int32{}
 	for i, row := range j.answers.Rows {
 		match := int32(1)
 		for _, place := range order {
@@ -38,6 +38,12 @@ func (j *judgment) chain() (chain, []partialSum, bool) {
 		}
 		return s
 	})
+}
+
+// sameRows reports whether two judgments of a node tell its rows apart in the same way.
+func (j *judgment) sameRows(other *judgment) bool {
+	return slices.EqualFunc(j.points, other.points, slices.Equal) &&
+		slices.EqualFunc(j.answers.Rows, other.answers.Rows, func(a, b Estimate) bool { return slices.Equal(a.When, b.When) })
 }
 
 func (j *judgment) curvesAt(ends []partialSum) []Normal {
@@ -76,7 +82,7 @@ func (j *judgment) tooFine() error {
 			}
 			words = append(words, m.Nodes[p.Node].Name+": "+word)
 		}
-		if rounded.Scoring(j.node, nil).latticeCells(m.chainOrder(j.node), len(j.answers.Rows)) <= maxChainCells {
+		if s := rounded.Scoring(j.node, nil); s.latticeCells(m.chainOrder(j.node, s.points), len(j.answers.Rows)) <= maxChainCells {
 			return fmt.Errorf("%s; these whole-number weights would fit: %s", cause, strings.Join(words, ", "))
 		}
 	}

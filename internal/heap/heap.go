@@ -1,9 +1,10 @@
 // Package heap tunes the memory of a process that is usually over in
 // milliseconds. Import it for its effect, from package main only.
 //
-// Such a process spends most of its time on page faults and on collections that
+// Such a process spends much of its time on page faults, and on collections that
 // free nothing. The tuning is done at initialisation, and imports next to
-// nothing, so that it comes before the large libraries' initialisation.
+// nothing, so that it comes before the large libraries' initialisation. Setting
+// GOGC or GOMEMLIMIT turns it off.
 package heap
 
 import (
@@ -13,24 +14,26 @@ import (
 )
 
 const (
-	// firstCollection is the percentage of the runtime's least heap, 4 MB, at which it first collects.
-	firstCollection = 1200
-	// headroom counts as live from then on, so that a small heap is still collected rarely.
-	headroom = 16 << 20
+	// leastHeap is where the runtime collects at its default of 100 percent.
+	leastHeap = 4 << 20
+	// headroom is the least that the heap may grow between collections.
+	headroom = 32 << 20
 )
-
-// ballast is never read.
-var ballast []byte
 
 func init() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	debug.SetGCPercent(-1)
+	allow(leastHeap)
 	useHugePages()
-	debug.SetGCPercent(firstCollection)
-	runtime.AddCleanup(new(*byte), func(int) {
-		ballast = make([]byte, headroom)
-		debug.SetGCPercent(100)
-	}, 0)
+}
+
+// allow gives a heap with so many live bytes its headroom, and does so again after the next collection.
+func allow(live uint64) {
+	debug.SetGCPercent(int(100 * max(headroom/max(live, leastHeap), 1)))
+	runtime.AddCleanup(new(*byte), func(struct{}) {
+		var stats runtime.MemStats
+		runtime.ReadMemStats(&stats)
+		allow(stats.HeapAlloc)
+	}, struct{}{})
 }

@@ -98,9 +98,9 @@ func appendCaseCells(buffer []byte, r *elicit.Result) []byte {
 		if n.Scale != nil {
 			more = summaryCells(summarize(r, r.Answer, v))
 		}
-		if reduced, asked := r.Reduced[v]; asked {
+		if r.Reduced != nil && r.Panel.Model.HasCases(v) {
 			for state := range n.States {
-				more = append(more, exactAt(reduced, state))
+				more = append(more, exactAt(r.Reduced[v], state))
 			}
 		}
 		if r.MostProbable != nil {

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	// MaxYAMLBytes is lower than MaxBytes, because YAML takes some sixty times its size to parse.
+	// MaxYAMLBytes is lower than MaxBytes, because YAML takes about a hundred times its size to parse.
 	MaxYAMLBytes = 32 << 20
 	// maxAliased is how many values aliases may add to a file.
 	maxAliased = 2_000_000
