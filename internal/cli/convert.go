@@ -42,6 +42,9 @@ func convertCommand() command {
 
 func runConvert(c *call) error {
 	in, out := c.args[0], c.args[1]
+	if out == "/dev/stdout" {
+		out = "-" // or the list of changes would end up in the file
+	}
 	format, err := convertFormat(c.String("to"), out)
 	if err != nil {
 		return err

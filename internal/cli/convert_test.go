@@ -52,7 +52,7 @@ func TestConvertInAPipe(t *testing.T) {
 	if back := credenceWithInput(t, hugin.stdout, "convert", "-", "-").succeeds("version: 1", "label: Team size"); back.stderr != "" {
 		t.Errorf("nothing is lost, but it says %s", back.stderr)
 	}
-	credenceWithInput(t, convertedNetwork, "convert", "-", "-", "--to", "dot").succeeds(`"Team size" -> "Late"`)
+	credenceWithInput(t, convertedNetwork, "convert", "-", "/dev/stdout", "--to", "dot").succeeds(`"Team size" -> "Late"`)
 }
 
 func TestConvertLosesNoFile(t *testing.T) {

@@ -20,7 +20,7 @@ type Format struct {
 	Endings []string
 	// read fills in a file whose model has only its source.
 	read func(file *File, text []byte) error
-	// write gets a model that fits the fields below, and returns what else is lost.
+	// write gets a clone of the model that fits the fields below, and returns what else is lost.
 	// It is nil for a format that is only read.
 	write func(w io.Writer, model *elicit.Model) (lost []string, err error)
 	holds feature

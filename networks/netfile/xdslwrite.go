@@ -30,6 +30,9 @@ func fitsGeNIe(m *elicit.Model, node int) bool {
 }
 
 func writeXDSL(w io.Writer, m *elicit.Model) (lost []string, err error) {
+	for v := range m.Nodes {
+		m.Nodes[v].Scale, m.Nodes[v].Edges = nil, nil // their loss is listed already
+	}
 	lost = reverseNoisyStates(m).lines()
 	p := newPrinter(w)
 	p.put(xml.Header, `<smile version="1.0" id="`, genieNames.fit(cmp.Or(m.Name, "Network1")), "\" numsamples=\"10000\">\n\t<nodes>\n")
