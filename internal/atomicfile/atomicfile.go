@@ -19,9 +19,10 @@ const maxLinks = 40
 // Write replaces the file at path with data.
 func Write(path string, data []byte) error { return WriteIf(path, data, nil) }
 
-// WriteIf is Write with a last check, which runs when only the replacement
-// itself is left to do. Its error leaves the file as it is.
-func WriteIf(path string, data []byte, check func() error) error {
+// WriteIf is Write with a check of the old file, whose path it is given. It runs
+// when only the replacement itself is left to do and, where the system can undo
+// that, once more after it. Its error leaves the file as it is.
+func WriteIf(path string, data []byte, check func(old string) error) error {
 	return write(path, check, func(w io.Writer) error {
 		_, err := w.Write(data)
 		return err
@@ -33,7 +34,7 @@ func WriteIf(path string, data []byte, check func() error) error {
 // refused. A device or a pipe, such as /dev/stdout, is written directly.
 func WriteFunc(path string, fill func(io.Writer) error) error { return write(path, nil, fill) }
 
-func write(path string, check func() error, fill func(io.Writer) error) error {
+func write(path string, check func(old string) error, fill func(io.Writer) error) error {
 	if err := replace(path, check, fill); err != nil {
 		// The temporary file's name would only confuse.
 		if pathErr, ok := err.(*fs.PathError); ok {
@@ -44,7 +45,7 @@ func write(path string, check func() error, fill func(io.Writer) error) error {
 	return nil
 }
 
-func replace(path string, check func() error, fill func(io.Writer) error) error {
+func replace(path string, check func(old string) error, fill func(io.Writer) error) error {
 	old, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -69,15 +70,30 @@ func replace(path string, check func() error, fill func(io.Writer) error) error 
 		err = closeErr
 	}
 	if err == nil && check != nil {
-		err = check()
-	}
-	if err == nil {
+		err = renameIf(temp.Name(), target, check)
+	} else if err == nil {
 		err = os.Rename(temp.Name(), target)
 	}
 	if err != nil {
 		_ = os.Remove(temp.Name()) // the first error is the one that matters
 	}
 	return err
+}
+
+func renameIf(temp, target string, check func(old string) error) error {
+	if err := check(target); err != nil {
+		return err
+	}
+	if exchange(temp, target) != nil {
+		return os.Rename(temp, target)
+	}
+	// The old file may have changed between the check and the exchange.
+	awaitWriters(temp)
+	if err := check(temp); err != nil {
+		return errors.Join(err, exchange(temp, target))
+	}
+	_ = os.Remove(temp) // the write itself has succeeded
+	return nil
 }
 
 func writeAndSync(file *os.File, old fs.FileInfo, fill func(io.Writer) error) error {

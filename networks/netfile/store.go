@@ -64,8 +64,8 @@ func LoadForUpdate(ctx context.Context, path string) (*elicit.Model, error) {
 
 func update(path string, change func(*elicit.Model) (*elicit.Model, error)) (*elicit.Model, error) {
 	data, err := readRegular(path)
-	unedited := func() error {
-		if now, _ := readRegular(path); !bytes.Equal(now, data) {
+	unedited := func(current string) error {
+		if now, _ := readRegular(current); !bytes.Equal(now, data) {
 			return errEdited
 		}
 		return nil
@@ -75,7 +75,7 @@ func update(path string, change func(*elicit.Model) (*elicit.Model, error)) (*el
 		original, err = openEditable(path, data)
 	}
 	if err != nil {
-		if time.Sleep(settleTime); unedited() != nil {
+		if time.Sleep(settleTime); unedited(path) != nil {
 			err = fmt.Errorf("cannot read %s: %w", path, errEdited)
 		}
 		return nil, err

@@ -1,0 +1,9 @@
+//go:build !linux
+
+package atomicfile
+
+import "errors"
+
+func exchange(_, _ string) error { return errors.ErrUnsupported }
+
+func awaitWriters(string) {}
