@@ -151,7 +151,7 @@ func (m *Model) WeightsAssumed(node int, expert *Expert) bool {
 	}
 	if n.Kind() == KindElicited && expert != nil {
 		answers := expert.answersFor(node)
-		return len(answers.Weights) == 0 && float64(len(answers.Rows)) < m.Rows(node)
+		return len(answers.Weights) == 0 && float64(len(answers.All())) < m.Rows(node)
 	}
 	return n.Kind() == KindElicited || n.Kind() == KindRanked && n.Ranked.Function != MixMinMax
 }
