@@ -137,7 +137,7 @@ func (w *rewriter) collection(before, after *yaml.Node) {
 		case !inFlow:
 			w.removeLines(before, e)
 		case anyKept:
-			w.replaceInFlow(w.memberEnd(old[i-1]), w.memberEnd(e), "", e)
+			w.replaceInFlow(w.memberEnd(old[i-1]), w.memberEnd(e), gapAfter(old[i-1]), e)
 		default:
 			w.replaceInFlow(w.memberStart(e, before), w.memberStart(old[i+1], before), "", e)
 		}
@@ -236,6 +236,14 @@ func (w *rewriter) replace(parent *yaml.Node, old entry, value *yaml.Node) {
 	w.put(from, to, rest+w.below(append(indented(indent+w.step, comments), lines...)))
 }
 
+// gapAfter keeps the colon of a key without a value, or a lone tag, from running into a comma or a brace.
+func gapAfter(e entry) string {
+	if isBlank(e.value) {
+		return " "
+	}
+	return ""
+}
+
 func (w *rewriter) replaceInFlow(from, to int, text string, old entry) {
 	for _, comment := range w.drop(from, to, old) {
 		text += " " + comment + w.newline + strings.Repeat(" ", w.indent(from)+w.step)
@@ -260,12 +268,12 @@ func (w *rewriter) appendInFlow(parent *yaml.Node, last entry, added []entry) {
 	start, end := w.memberStart(last, parent), w.memberEnd(last)
 	after := w.skip(end, " \t,")
 	if !w.is(after, "#"+lineBreaks) || w.token(after, "") != w.token(after, ",") {
-		w.put(end, end, ", "+strings.Join(texts, ", "))
+		w.put(end, end, gapAfter(last)+", "+strings.Join(texts, ", "))
 		return
 	}
 	// The last member ends its line, so the new ones get lines of their own, after its comment.
 	if !slices.Contains(w.text[end:after], ',') {
-		w.put(end, end, ",")
+		w.put(end, end, gapAfter(last)+",")
 	}
 	indent := w.indent(start)
 	if w.lineStart(start) == w.lineStart(w.start(parent)) {
