@@ -101,7 +101,8 @@ func (o InterviewOutcome) Text(t *Text) {
 	} else if o.Saved == 0 && !iv.Options.Review {
 		status += " --review revisits the answers."
 	}
-	t.Paragraph("Saved %s of %s in %s. %s", number.Count(o.Saved, "answer"), iv.Expert.Name, iv.Model.Source, status)
+	t.Paragraph("Saved %s of %s in %s.", number.Count(o.Saved, "answer"), iv.Expert.Name, iv.Model.Source)
+	t.Paragraph("%s", status)
 	for _, v := range o.Verifications {
 		t.Blank()
 		InterviewVerification(t, v)

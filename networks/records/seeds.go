@@ -61,26 +61,35 @@ func Seeds(t *table.Table) (seeds *elicit.Seeds, notes []string, err error) {
 			return nil, nil, errors.Join(faults...)
 		}
 	}
-	var unknown, others []string
-	r.seeds.Questions = slices.DeleteFunc(r.seeds.Questions, func(q elicit.SeedQuestion) bool {
+	notes = r.notes()
+	r.seeds.Questions = slices.DeleteFunc(r.seeds.Questions, func(q elicit.SeedQuestion) bool { return math.IsNaN(q.Truth) })
+	return &r.seeds, notes, nil
+}
+
+func (r *seedReader) notes() (notes []string) {
+	var unknown, lone, others []string
+	for _, q := range r.seeds.Questions {
 		if math.IsNaN(q.Truth) {
 			unknown = append(unknown, q.Name)
+		} else if len(q.Quantiles) == 1 && len(r.seeds.Experts) > 1 {
+			lone = append(lone, q.Name)
 		}
-		return math.IsNaN(q.Truth)
-	})
-	if len(unknown) > 0 {
-		notes = append(notes, fmt.Sprintf("Left out, for want of a true value: %s.", names.List(unknown)))
 	}
 	used := append([]*table.Column{r.expert, r.question, r.scale, r.truth}, r.quantiles...)
-	for _, column := range t.Columns {
+	for _, column := range r.table.Columns {
 		if !column.Empty() && !slices.ContainsFunc(used, func(c *table.Column) bool { return c != nil && c.Name == column.Name }) {
 			others = append(others, column.Name)
 		}
 	}
-	if len(others) > 0 {
-		notes = append(notes, fmt.Sprintf("Columns not used: %s.", names.List(others)))
+	note := func(what string, all []string) {
+		if len(all) > 0 {
+			notes = append(notes, what+": "+names.List(all)+".")
+		}
 	}
-	return &r.seeds, notes, nil
+	note("Left out, for want of a true value", unknown)
+	note("Answered by one expert alone, or spelled in two ways", lone)
+	note("Columns not used", others)
+	return notes
 }
 
 func (r *seedReader) findColumns() error {
@@ -158,7 +167,7 @@ func (r *seedReader) readQuestion(row int) error {
 	if r.scale == nil || r.scale.Missing(row) {
 		return nil
 	}
-	scale, err := names.Match("scale", r.scale.Text(row), []string{"log", "logarithmic", "uni", "uniform", "lin", "linear"})
+	scale, err := names.Match("scale", table.Fold(r.scale.Text(row)), []string{"log", "logarithmic", "uni", "uniform", "lin", "linear"})
 	if err != nil {
 		return err
 	} else if r.scaled[place] && q.Log != (scale < 2) {

@@ -1,0 +1,343 @@
+package elicit
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+var interviewDay = time.Date(2030, 1, 2, 15, 0, 0, 0, time.UTC)
+
+// sitting is a session on a model in memory.
+type sitting struct {
+	*Session
+	t      testing.TB
+	stored *Model
+}
+
+func sit(t testing.TB, m *Model, expert string, options InterviewOptions) *sitting {
+	t.Helper()
+	iv, err := m.Interview(expert, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := &sitting{t: t, stored: m}
+	s.Session = NewSession(iv, func(change func(*Model) (*Model, error)) (*Model, error) {
+		changed, err := change(s.stored)
+		if err == nil {
+			s.stored, err = changed, changed.Validate()
+		}
+		return s.stored, err
+	})
+	return s
+}
+
+func (s *sitting) current() *Prompt { return s.Ahead()[0] }
+
+func (s *sitting) say(lines ...string) {
+	s.t.Helper()
+	for _, line := range lines {
+		if err := s.Submit(s.current(), s.ParseLine(s.current(), line), interviewDay); err != nil {
+			s.t.Fatalf("%q: %v", line, err)
+		}
+	}
+}
+
+func (s *sitting) expect(titles ...string) {
+	s.t.Helper()
+	var got []string
+	for _, p := range s.Ahead() {
+		got = append(got, strings.TrimSuffix(strings.TrimPrefix(p.Title, "Effort, "), " case"))
+	}
+	if !slices.Equal(got, titles) {
+		s.t.Fatalf("ahead are %q, want %q", got, titles)
+	}
+}
+
+// factorModel has a child of the given number of roots, and an expert who has answered nothing.
+func factorModel(factors int) *Model {
+	m := &Model{Experts: []Expert{{Name: "e", Weight: 1, Spread: Spread{Sigma: new(10.0)}}}}
+	child := Node{Name: "Effort", States: statesOf(5)}
+	for v := range factors {
+		m.Nodes, child.Parents = append(m.Nodes, Node{Name: fmt.Sprint("F", v), States: []string{"low", "nominal", "high"}}), append(child.Parents, Parent{Node: v})
+	}
+	m.Nodes = append(m.Nodes, child)
+	return m
+}
+
+func TestInterviewRebuildsThePapersExpert(t *testing.T) {
+	m := paperModel()
+	s := sit(t, m, "new", InterviewOptions{})
+	s.say("10", "5 years")
+	if f, err := s.Feedback(s.current(), Reply{Value: "40%"}); err != nil || !strings.Contains(f.Text, "11.1") {
+		t.Errorf("the spread is told as %v, %v", f, err)
+	}
+	s.say("40%")
+	s.expect("Size", "Complexity", "Experience", "lowest", "highest", "middle", "low", "high")
+	s.say("70", "55", "35", "8")
+	if want := "Size is high, Complexity is high, Experience is low. What Effort is most likely?"; s.current().Text != want {
+		t.Errorf("the question is %q", s.current().Text)
+	}
+	s.say("92", "50", "25", "68")
+	s.expect()
+	outcome, err := s.Outcome(t.Context())
+	if err != nil || outcome.NoEstimate != nil {
+		t.Fatal(err, outcome)
+	}
+	assertNear(t, "Effort", 1e-12, outcome.Estimate.Marginal(3), mustInfer(t, mustPanel(t, m, Options{}), observe()).Marginal(3)...)
+	if low := s.Expert.Answers[3].Cases[Low]; low.Date != "2030-01-02" || !slices.Equal(low.When, []int{0, 0, 1}) || len(m.Experts) != 1 {
+		t.Errorf("stored %+v, and the first model has %d experts", low, len(m.Experts))
+	}
+}
+
+func TestInterviewAsksFewQuestions(t *testing.T) {
+	weighted := factorModel(10)
+	weighted.Nodes[10].Parents[0].Weight = new(3.0)
+	childFirst := &Model{Experts: weighted.Experts, Nodes: []Node{{Name: "C", States: statesOf(3), Parents: []Parent{{Node: 1}}}, {Name: "P", States: statesOf(2)}}}
+	for _, c := range []struct {
+		model   *Model
+		options InterviewOptions
+		count   int
+		first   PromptKind
+	}{
+		{factorModel(3), InterviewOptions{}, 8, AskRoot},
+		{factorModel(3), InterviewOptions{EveryRow: true}, 30, AskRoot},
+		{factorModel(3), InterviewOptions{Verify: 4}, 12, AskRoot},
+		{factorModel(3), InterviewOptions{Verify: 100}, 30, AskRoot},
+		{factorModel(10), InterviewOptions{}, 16, AskRoot},
+		{factorModel(40), InterviewOptions{Node: "effort", Verify: 7}, 13, AskWeights},
+		{weighted, InterviewOptions{}, 15, AskRoot},
+		{childFirst, InterviewOptions{}, 3, AskRoot},
+	} {
+		s := sit(t, c.model, "E", c.options)
+		if ahead := s.Ahead(); len(ahead) != c.count || ahead[0].Kind != c.first {
+			t.Errorf("%+v: %d questions, first %s", c.options, len(ahead), ahead[0].Kind)
+		}
+		for range c.count {
+			s.say(map[bool]string{true: "50"}[s.current().TakesEstimate()])
+		}
+		if again := sit(t, s.stored, "e", c.options); len(s.Ahead())+len(again.Ahead()) > 0 {
+			t.Errorf("%+v: questions remain", c.options)
+		}
+	}
+	if _, err := factorModel(10).Interview("e", InterviewOptions{EveryRow: true}); err == nil || !strings.Contains(err.Error(), "at most 1000") {
+		t.Errorf("59049 rows: %v", err)
+	}
+}
+
+func TestInterviewReadsWhatPeopleType(t *testing.T) {
+	hours := Node{States: []string{"very_low", "100", "high (big)"}, Scale: &Scale{Min: 10, Max: 10000, Unit: "hours", Log: true}}
+	plain, grades := Node{States: []string{"low", "high"}}, Node{States: []string{"1", "2"}}
+	celsius := Node{States: []string{"cold", "warm"}, Scale: &Scale{Min: -40, Max: 40}}
+	for _, c := range []struct {
+		node       Node
+		line, want string
+	}{
+		{plain, " 70 % ", "70"}, {plain, "12,5", "12.5"}, {plain, "HIGH", "75"}, {plain, "70 # a # b", "70 # a # b"},
+		{plain, "low [10..40]#x", "25 (10 to 40) # x"}, {plain, "70 (60%-80%)", "70 (60 to 80)"}, {plain, "7,5 (6,5, 9)", "7.5 (6.5 to 9)"},
+		{grades, "2", "75"}, {grades, "2%", "2%"}, {celsius, "-5 (-10 - -2)", "-5 (-10 to -2)"}, {celsius, "-5 (-10 to 2)", "-5 (-10 to 2)"},
+		{hours, "1 200 Hours", "1200"}, {hours, "very low", "31.6"}, {hours, "100", "100"}, {hours, "high (big)", "3162"},
+		{hours, "1,200", "error: ambiguous"}, {hours, "70%", "error: not a number"}, {hours, "5", "error: outside the scale of 10 to 10000 hours"},
+		{plain, "hihg", `error: did you mean "high"`}, {plain, "", "error: empty"}, {plain, "NaN", "error: unknown state"}, {plain, "1e999", "error: not a number"},
+		{plain, "70 (80 to 60)", "error: low to high"}, {plain, "70 (10 to 20)", "error: outside its own range"}, {plain, "70 (60)", "error: not a number"},
+		{hours, "70 (0 to 100)", "error: in the range"}, {plain, "1 #" + strings.Repeat("x", MaxReplyBytes), "error: limit"},
+	} {
+		c.node.Name = "N"
+		s := sit(t, &Model{Nodes: []Node{c.node}, Experts: factorModel(0).Experts}, "e", InterviewOptions{})
+		err := s.Submit(s.current(), s.ParseLine(s.current(), c.line), interviewDay)
+		if cause, fails := strings.CutPrefix(c.want, "error: "); fails != (err != nil) || fails && !strings.Contains(err.Error(), cause) || !fails && s.Prompts[0].Current.String() != c.want {
+			t.Errorf("%.30q: got %q, %v; want %s", c.line, s.Prompts[0].Current, err, c.want)
+		}
+	}
+}
+
+func TestInterviewReadsProfilesAndWeights(t *testing.T) {
+	s := sit(t, factorModel(4), "new", InterviewOptions{Node: "Effort"})
+	refuses := func(line, cause string) {
+		t.Helper()
+		if _, err := s.Feedback(s.current(), Reply{Value: line}); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%q: %v", line, err)
+		}
+	}
+	if refuses("-1", "not from 0 to 100"); s.Skip(s.current()) == nil {
+		t.Error("the profile could be skipped")
+	}
+	s.say("3", "2")
+	refuses("0.4", "write 40% or 0.4%")
+	refuses("none", "reliability 0.4")
+	refuses("reliability 4", "from 0 to 1")
+	s.say("Reliability: 40%")
+	assertNear(t, "sigma", 1e-12, []float64{s.Expert.Spread.SigmaOn(nil)}, 10)
+	refuses("1 2 3", "4 factors")
+	refuses("1 2 3 11", "the weight of F3")
+	for _, line := range []string{"8,2,1,1", "8, 2, 1, 1", "8;2;1;1", "4\t1 1 1", "2,5 1 1 1"} {
+		if f, err := s.Feedback(s.current(), Reply{Value: line}); err != nil || f.Bars[0] < 2*f.Bars[1] {
+			t.Errorf("%q: %v, %v", line, f, err)
+		}
+	}
+	s.say("")
+	if s.Model.WeightsAssumed(4, s.Expert) {
+		t.Error("equal weights were not stored, so they would be asked for again")
+	}
+}
+
+func TestInterviewFeedback(t *testing.T) {
+	s := sit(t, paperModel(), "lead", InterviewOptions{Review: true, Node: "Effort", Verify: 1})
+	high, row := s.Prompts[4], s.Prompts[5]
+	f, _ := s.Feedback(high, Reply{Value: "50", Low: "40", High: "60"})
+	assertNear(t, "range and bars", 1e-4, []float64{f.Summary.P10, f.Summary.P90, f.Bars[2], float64(len(f.Contradictions))}, 40, 60, 0.8, 0)
+	if f, _ = s.Feedback(high, Reply{Value: "20"}); len(f.Contradictions) != 2 || !strings.HasPrefix(f.Contradictions[0], "That is less than the 50 that you gave for the middle case") {
+		t.Errorf("a harder case with less effort: %q", f.Contradictions)
+	}
+	// The row has a lower score than the middle case, but one of its parents points up.
+	for value, count := range map[string]int{"60": 0, "5": 1, "95": 1} {
+		if f, _ = s.Feedback(row, Reply{Value: value}); len(f.Contradictions) != count {
+			t.Errorf("%s for %s: %q", value, row.ScenarioName(), f.Contradictions)
+		}
+	}
+}
+
+func TestLongScenariosShowTheirDifferences(t *testing.T) {
+	s := sit(t, factorModel(8), "e", InterviewOptions{Node: "Effort"})
+	s.say("", "10", "90", "50")
+	if p := s.current(); p.Text != "As in the middle case, but F4 is low, F5 is low, F6 is low, F7 is low. What Effort is most likely?" ||
+		p.Baseline != "F0, F1, F2, F3, F4, F5, F6 and F7 are nominal." || len(s.Earlier(p)) != 3 {
+		t.Errorf("%q after %q", p.Text, p.Baseline)
+	}
+}
+
+func TestSessionGoesBackAndSkips(t *testing.T) {
+	s := sit(t, factorModel(2), "e", InterviewOptions{})
+	if s.Back() == nil {
+		t.Error("went back from the first question")
+	}
+	s.say("70 (60 to 80) # because")
+	if err := errors.Join(s.Skip(s.current()), s.Back(), s.Back()); err != nil {
+		t.Fatal(err)
+	}
+	s.expect("F0", "F1", "lowest", "highest", "middle", "low", "high")
+	for _, c := range [][2]string{{"75", "75 (60 to 80) # because"}, {"# so", "75 (60 to 80) # so"}, {"75 ()", "75 # so"}, {"75 (70 to 80) #", "75 (70 to 80)"}, {"20", "20"}} {
+		if s.say(c[0]); s.Back() != nil || s.current().Current.String() != c[1] {
+			t.Errorf("after %q the answer is %q", c[0], s.current().Current)
+		}
+	}
+	if len(s.Open()) != 6 || s.Given() != 1 {
+		t.Errorf("%d open, %d given", len(s.Open()), s.Given())
+	}
+}
+
+func TestAnswersBelongToWhatWasShown(t *testing.T) {
+	s := sit(t, factorModel(3), "e", InterviewOptions{Node: "Effort"})
+	s.say("10", "90")
+	shown := s.current()
+	edit := func(change func(n *Node)) {
+		s.stored = s.stored.Clone()
+		s.stored.Nodes[3].Parents = slices.Clone(s.stored.Nodes[3].Parents)
+		change(&s.stored.Nodes[3])
+	}
+	edit(func(n *Node) { n.Parents[0] = Parent{Node: 0, Points: []float64{0, 1.5, 1.6}} })
+	if s.say("50"); !slices.Equal(s.Expert.Answers[3].Cases[Middle].When, shown.When) || slices.Equal(s.Model.Scoring(3, nil).Scenarios[Middle], shown.When) {
+		t.Errorf("the answer moved to %v", s.Expert.Answers[3].Cases[Middle].When)
+	}
+	edit(func(n *Node) { n.Scale = &Scale{Max: 100, Unit: "days"} })
+	if err := s.Submit(s.current(), Reply{Value: "30"}, interviewDay); err != ErrPromptGone || s.current().Unit != "days" {
+		t.Errorf("an answer in the old unit: %v", err)
+	}
+	for _, id := range []string{"", "ask=root&node=Effort", "ask=case&node=F0", "ask=weights&node=Effort", "%zz", shown.ID + "x"} {
+		if _, err := s.Prompt(id); err != ErrPromptGone {
+			t.Errorf("%q: %v", id, err)
+		}
+	}
+}
+
+func TestSessionRestoresWhatAnEditorOverwrote(t *testing.T) {
+	for _, profile := range [][]string{{"1", "2", "30"}, {"1", "r 0.5"}} {
+		opened := factorModel(3)
+		s := sit(t, opened, "new", InterviewOptions{})
+		s.say(append(profile, "10 # why", "20")...)
+		s.stored = opened.Clone()
+		s.stored.Name = "edited"
+		s.say("30")
+		if s.Model.Name != "edited" || len(s.Open()) != 5 || s.Expert.Answers[0].Root.Why != "why" {
+			t.Errorf("%d open in %q", len(s.Open()), s.Model.Name)
+		}
+		// An answer that was changed on purpose stays changed.
+		s.stored = s.stored.Clone()
+		s.stored.Experts[1].Answers[0] = &Answers{Root: bare(11)}
+		if err := s.Refresh(); err != nil || s.Expert.Answers[0].Root.Value != 11 {
+			t.Errorf("%v, %v", s.Expert.Answers[0].Root, err)
+		}
+	}
+}
+
+func TestVerifyFindsAnExpertsRealWeights(t *testing.T) {
+	m := factorModel(4)
+	truth := m.Scoring(4, map[int]float64{0: 8, 1: 1, 2: 4, 3: 2})
+	s := sit(t, m, "e", InterviewOptions{Node: "Effort", Verify: 10})
+	for s.say(""); len(s.Ahead()) > 0; {
+		if p := s.current(); p.Kind == AskRow && !slices.Contains(p.When, 0) && !slices.Contains(p.When, 2) {
+			t.Errorf("the row %v is not far from the cases", p.When)
+		}
+		s.say(fmt.Sprint(10 + 80*truth.Score(s.current().When)))
+	}
+	outcome, err := s.Outcome(t.Context())
+	if err != nil || len(outcome.Verifications) != 1 {
+		t.Fatal(outcome, err)
+	}
+	v := outcome.Verifications[0]
+	if v.Rows != 10 || v.Mean < 0.3 || v.Proposal.Mean > 0.04 || v.Proposal.HeldOut > 0.1 || s.Adopt(v) != nil {
+		t.Fatalf("%+v, proposing %+v", v, v.Proposal)
+	}
+	assertNear(t, "the error under the stored weights", 1e-12, []float64{s.Model.InterpolationError(4, s.Expert).Mean}, v.Proposal.Mean)
+	s.expect()
+}
+
+func TestAdoptedWeightsLeaveBareCasesWhereTheyStood(t *testing.T) {
+	s := sit(t, paperModel(), "lead", InterviewOptions{})
+	before := s.Model.judge(3, s.Expert, nil)
+	if err := s.Adopt(Verification{InterpolationError{Node: "Effort"}, &WeightProposal{Weights: []ParentWeight{{"Complexity", 10}}}}); err != nil {
+		t.Fatal(err)
+	}
+	for _, when := range before.Scenarios {
+		assertNear(t, "a case", 1e-12, []float64{s.Model.judge(3, s.Expert, nil).curveAt(when).Mu}, before.curveAt(when).Mu)
+	}
+}
+
+func FuzzReply(f *testing.F) {
+	for _, line := range []string{"70 (60 to 85) # why", "reliability 0,4", "1 2 3 4", "s1 []"} {
+		f.Add(line)
+	}
+	m := factorModel(4)
+	m.Nodes[4].Scale = &Scale{Min: 1, Max: 1000, Unit: "hours", Log: true}
+	m.Experts[0].Spread = Spread{Profile: &Profile{}}
+	iv, _ := m.Interview("e", InterviewOptions{Verify: 1})
+	f.Fuzz(func(t *testing.T, line string) {
+		for _, p := range iv.Prompts {
+			feedback, refusal := iv.Feedback(p, iv.ParseLine(p, line))
+			changed, err := iv.Answer(p.ID, iv.ParseLine(p, line), interviewDay)
+			if (err == nil) != (refusal == nil) || err == nil && (changed.Validate() != nil || strings.Contains(fmt.Sprint(*feedback), "NaN")) {
+				t.Fatalf("%s: %v, %v, %v", p.ID, feedback, refusal, err)
+			}
+		}
+	})
+}
+
+func ExampleModel_Interview() {
+	model := &Model{Nodes: []Node{{Name: "Effort", States: []string{"small", "large"}, Scale: &Scale{Min: 40, Max: 4000, Unit: "hours", Log: true}}}}
+	for _, line := range []string{"reliability 0.5", "600 # like the last one"} {
+		iv, _ := model.Interview("lead", InterviewOptions{})
+		prompt := iv.Open()[0]
+		reply := iv.ParseLine(prompt, line)
+		if feedback, _ := iv.Feedback(prompt, reply); prompt.TakesEstimate() {
+			fmt.Println(prompt.Text)
+			fmt.Println(feedback.Text)
+		}
+		model, _ = iv.Answer(prompt.ID, reply, time.Now())
+	}
+	// Output:
+	// What Effort is most likely, in hours?
+	// Most likely 600 hours, and 80% sure to be from 367 to 981 hours.
+}

@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"encoding/json"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/credence/credence/internal/shareddata"
+)
+
+type cookeScores struct {
+	Calibration, Information, Weight float64
+	Bins                             []int
+}
+
+type cookeOutput struct{ Experts, Pools map[string]cookeScores }
+
+// The stored values are those of Anduryl 1.2.2, on studies of the TU Delft expert judgment database.
+func TestCalibrateMatchesAnduryl(t *testing.T) {
+	type stored struct {
+		Calibration float64
+		Information float64 `json:"information_seeds"`
+		Weight      float64 `json:"weight_global_optimised"`
+		Bins        []int   `json:"bin_counts"`
+	}
+	for _, study := range []string{"atcep", "daniela", "erie_carp", "tobacco"} {
+		var want struct {
+			Experts map[string]stored
+			Pools   map[string]stored `json:"pools_anduryl"`
+		}
+		if err := json.Unmarshal([]byte(contentOf(t, shareddata.Path(t, "experts/cooke/"+study+".json"))), &want); err != nil {
+			t.Fatal(err)
+		}
+		var got cookeOutput
+		credence(t, "calibrate", shareddata.Path(t, "experts/cooke/"+study+".csv"), "--format", "json").decode(&got)
+		want.Experts["equal"], want.Experts["weighted"] = want.Pools["equal"], want.Pools["global_optimised"]
+		got.Experts["equal"], got.Experts["weighted"] = got.Pools["equal"], got.Pools["weighted"]
+		for name, w := range want.Experts {
+			g := got.Experts[name]
+			if math.Abs(g.Calibration-w.Calibration)+math.Abs(g.Information-w.Information)+math.Abs(g.Weight-w.Weight) > 1e-9 || w.Bins != nil && !slices.Equal(g.Bins, w.Bins) {
+				t.Errorf("%s, %s: got %v, want %v", study, name, g, w)
+			}
+		}
+	}
+}
+
+func TestCalibrateUpdatesOnlyTheWeights(t *testing.T) {
+	seeds, table := exampleCopy(t, "seeds.csv")
+	path, before := exampleCopy(t, "panel.yaml")
+	credence(t, "calibrate", seeds, "--update", path).succeeds("architect gets all the weight", "equal pool")
+	want := strings.Replace(before, "p90: 3000}\n", "p90: 3000}\n    weight: 0\n", 1)
+	if contentOf(t, path) != want {
+		t.Errorf("the file is now:\n%s", contentOf(t, path))
+	}
+	renamed := tempFile(t, "seeds.csv", strings.ReplaceAll(table, "architect", "other"))
+	credence(t, "calibrate", renamed, "--update", path).fails(statusFailure, "not in the network: other", "answered no seed questions: architect")
+	if contentOf(t, path) != want {
+		t.Error("a refused update has changed the file")
+	}
+	credence(t, "calibrate", seeds, "--format", "csv").succeeds("expert,developer,12,", "pool,equal,12,").fails(statusOK, "all the weight")
+}
+
+func TestCalibrateReadsSeedTablesAsPeopleKeepThem(t *testing.T) {
+	const clean = "expert,question,scale,q05,q50,q95,realization\n1,a,log,1,2.5,9,3\n1,b,uni,10,20,30,35\n2,a,log,2,4,5,3\n2,b,uni,5,30,50,35\n"
+	want := credence(t, "calibrate", tempFile(t, "s.csv", clean), "--format", "csv").succeeds().stdout
+	for _, text := range []string{
+		"Our study\n\nExpert;Item;95%;Median;5%;True value;Scale;remark\n1;a;9;2,5;1;;;x\n1;b;30;20;10;35;;\n2;A;5;4;2;3;LOG;\n2;b;50;30;5;;linear;\n",
+		strings.Replace(clean, "q05,q50,q95", "P5,q0.5,q950", 1) + "1,target,uni,1,2,3,\n2,unasked,uni,,,,7\n",
+	} {
+		if got := credence(t, "calibrate", tempFile(t, "s.csv", text), "--format", "csv").succeeds().stdout; got != want {
+			t.Errorf("got\n%swant\n%sfrom\n%s", got, want, text)
+		}
+	}
+	credence(t, "calibrate", tempFile(t, "s.csv", strings.Replace(clean, "2,b", "2,bb", 1))).fails(statusOK, "spelled in two ways: b, bb")
+	for _, c := range [][3]string{
+		{"2,4,5", "2,4,4", "s.csv:4: 2 on a: the quantiles must rise"},
+		{"2,4,5", "0,4,5", "not above 0"},
+		{"2,4,5", "2,,5", "some quantiles are missing"},
+		{"2,4,5", "2,x,5", "s.csv:4"},
+		{"5,3\n", "5,4\n", "4 here, and 3 in an earlier row"},
+		{"2,a,log", "2,a,uni", "another scale"},
+		{"2,a,log", "2,a,lgo", "unknown scale"},
+		{"2,a,log", "1,a,log", "has this answer already"},
+		{"2,a,log", ",a,log", "needs the names"},
+		{"q50", "5%", "the same quantile"},
+		{"q05,q50", "low,middle", "2 to 99 columns of quantiles"},
+		{"realization", "result", "realization"},
+	} {
+		credence(t, "calibrate", tempFile(t, "s.csv", strings.Replace(clean, c[0], c[1], 1))).fails(statusFailure, c[2])
+	}
+}
