@@ -2,21 +2,36 @@ package layered
 
 import (
 	"cmp"
+	"math/rand/v2"
 	"slices"
 )
 
-const orderSweeps = 16
+const (
+	orderSweeps = 16
+	// A graph gets about startBudget / cells fresh starts, since a single crossing shows in a small one.
+	startBudget = 3000
+	maxStarts   = 20
+)
 
 // untangle sorts each row by the mean place of its cells' neighbours, down and
 // up in turn, and keeps the order with the fewest crossings.
 func (g *grid) untangle() {
 	g.centreSharedLanes()
 	best, fewest := g.copyRows(), g.crossings()
-	for sweep := 0; sweep < orderSweeps && fewest > 0; sweep++ {
-		g.sweep(sweep%2, func(row []*cell) { sortByNeighbours(row, sweep%2) })
-		g.sweep(sweep%2, swapNeighbours)
-		if crossings := g.crossings(); crossings < fewest {
-			best, fewest = g.copyRows(), crossings
+	shuffler := rand.New(rand.NewPCG(1, 0)) // the same graph must always look the same
+	for start := range min(1+startBudget/len(slices.Concat(g.rows...)), maxStarts) {
+		if start > 0 {
+			g.sweep(above, func(row []*cell) {
+				shuffler.Shuffle(len(row), func(i, j int) { row[i], row[j] = row[j], row[i] })
+				renumber(row)
+			})
+		}
+		for sweep := 0; sweep < orderSweeps && fewest > 0; sweep++ {
+			g.sweep(sweep%2, func(row []*cell) { sortByNeighbours(row, sweep%2) })
+			g.sweep(sweep%2, swapNeighbours)
+			if crossings := g.crossings(); crossings < fewest {
+				best, fewest = g.copyRows(), crossings
+			}
 		}
 	}
 	g.rows = best
