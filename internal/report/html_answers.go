@@ -35,9 +35,7 @@ func (all Answers) page() *htmlPage {
 		}
 	}
 	for _, v := range focus {
-		for _, r := range all {
-			all.concludeOn(p, r, v)
-		}
+		all.concludeOn(p, v)
 		if m.Nodes[v].Scale != nil {
 			all.drawCurves(p, v)
 		} else if len(all) > 1 {
@@ -101,19 +99,51 @@ func mostProbableSentence(r *elicit.Result, focus []int) string {
 	return fmt.Sprintf("In the most probable combination of all states, which has a chance of %s, %s.", number.Percent(r.MostProbableChance), modelList(states))
 }
 
-func (all Answers) concludeOn(p *htmlPage, r *elicit.Result, v int) {
-	n := &r.Panel.Model.Nodes[v]
-	title := all.inScenario(r, cmp.Or(n.Label, n.Name))
-	s := summarize(r, r.Answer, v)
-	if s == nil {
-		p.conclude("%s is %s.", title, likeliestStates(n, r.Marginal(v)))
+func (all Answers) concludeOn(p *htmlPage, v int) {
+	n := &all[0].Panel.Model.Nodes[v]
+	title := cmp.Or(n.Label, n.Name)
+	each := func(text func(*elicit.Result) string) string {
+		var texts []string
+		for _, r := range all {
+			if texts = append(texts, text(r)); len(all) > 1 {
+				texts[len(texts)-1] += " in " + r.Question.Name
+			}
+		}
+		return modelList(texts)
+	}
+	switch {
+	case n.Scale == nil && len(all) == 1:
+		p.conclude("%s is %s.", title, likeliestStates(n, all[0].Marginal(v)))
+		return
+	case n.Scale == nil:
+		state := all.mostMovedState(v)
+		p.conclude("The chance that %s is “%s” is %s.", title, chart.StateTitle(n, state), each(func(r *elicit.Result) string { return number.Percent(r.Marginal(v)[state]) }))
 		return
 	}
-	sentence := fmt.Sprintf("%s is expected to be %s. %s", title, n.Scale.Amount(s.Mean), RangeSentence(n.Scale, s.Summary))
-	if s.WithinBudget != nil {
-		sentence += fmt.Sprintf(" The chance of staying within %s is %s.", strings.TrimSpace(number.Exact(*s.Budget)+" "+s.Unit), number.Percent(*s.WithinBudget))
+	p.conclude("%s is expected to be %s.", title, each(func(r *elicit.Result) string { return n.Scale.Amount(r.Curve(v).Mean()) }))
+	for _, r := range all {
+		s := summarize(r, r.Answer, v)
+		sentence := all.inScenario(r, RangeSentence(n.Scale, s.Summary))
+		if s.WithinBudget != nil {
+			sentence += fmt.Sprintf(" The chance of staying within %s is %s.", strings.TrimSpace(number.Exact(*s.Budget)+" "+s.Unit), number.Percent(*s.WithinBudget))
+		}
+		p.conclude("%s", sentence)
 	}
-	p.conclude("%s", sentence)
+}
+
+// mostMovedState is the state on which the scenarios differ most; of two that differ alike, the rarer.
+func (all Answers) mostMovedState(v int) (moved int) {
+	first, widest := all[0].Marginal(v), -1.0
+	for state := range first {
+		least, most := 1.0, 0.0
+		for _, r := range all {
+			least, most = min(least, r.Marginal(v)[state]), max(most, r.Marginal(v)[state])
+		}
+		if gain := most - least - widest; gain > 1e-9 || gain > -1e-9 && first[state] < first[moved] {
+			moved, widest = state, most-least
+		}
+	}
+	return moved
 }
 
 func likeliestStates(n *elicit.Node, shares []float64) string {
@@ -126,29 +156,6 @@ func likeliestStates(n *elicit.Node, shares []float64) string {
 		return fmt.Sprintf("as likely to be “%s” as “%s” (%s each)", chart.StateTitle(n, first), chart.StateTitle(n, second), number.Percent(shares[first]))
 	}
 	return fmt.Sprintf("most likely “%s” (%s), then “%s” (%s)", chart.StateTitle(n, first), number.Percent(shares[first]), chart.StateTitle(n, second), number.Percent(shares[second]))
-}
-
-// drawCurves draws a node's curve in each scenario, or for the pool and each expert.
-func (all Answers) drawCurves(p *htmlPage, v int) {
-	n := &all[0].Panel.Model.Nodes[v]
-	xy, peak := chart.XY{X: ScaleAxis(n), Y: chart.Axis{Hidden: true}}, 0.0
-	columns := slices.DeleteFunc(all.columns(), func(c answerColumn) bool { return c.answer == nil || len(all) > 1 && !c.pooled })
-	for i, c := range columns[:min(len(columns), maxCurves)] {
-		curve := c.answer.Curve(v)
-		points := CurvePoints(curve, n.Scale)
-		if len(all) == 1 && c.pooled {
-			xy.Series = append(xy.Series, middleArea(points, curve.Quantile(0.1), curve.Quantile(0.9)))
-		}
-		xy.Series = append(xy.Series, chart.Series{Name: c.title, Mark: map[bool]chart.Mark{true: chart.Line, false: chart.Guide}[c.pooled], Colour: chart.Colour(i), Points: points})
-		peak = max(peak, PeakOf(points))
-	}
-	for _, budget := range all[0].Question.Budgets {
-		if budget.Node == v && n.Scale.CheckValue(budget.Limit) == nil {
-			xy.Series = append(xy.Series, uprightGuide("budget", chart.Grey, budget.Limit, peak))
-		}
-	}
-	xy.Y.Max = 1.04 * peak
-	p.draw("How likely each value of "+cmp.Or(n.Label, n.Name)+" is", "The higher the curve, the more likely the values under it.", xy.Draw())
 }
 
 // drawShares sets a node's states side by side for the scenarios.
@@ -201,7 +208,9 @@ func (all Answers) summarySheet() Sheet {
 
 // columnTitle tells one scenario's expert from another's.
 func (all Answers) columnTitle(c answerColumn) string {
-	if c.pooled {
+	if c.pooled && len(all) == 1 && c.title != "" {
+		return "all experts"
+	} else if c.pooled {
 		return c.title
 	}
 	return all.inScenario(c.result, c.title)

@@ -67,7 +67,7 @@ func (c ModelComparison) describe(p *htmlPage, subject *models.Standing) {
 		p.draw("ROC curves", "The further a curve bends to the top left, the more defective modules are caught for each false alarm.", c.rocCurves(subject))
 	}
 	if len(c.Standings) > 2 {
-		p.draw("The models, the best first", "The bars show the "+modelMeasure(c.Task)+".", c.ranking())
+		p.draw("The models, the best first", c.rankingCaption(), c.ranking())
 	}
 	if bars := c.importanceBars(); len(bars.Rows) > 0 {
 		p.draw("What "+c.Explained+" relies on", "The "+c.importanceUnit()+".", bars.Draw())
@@ -102,6 +102,13 @@ func (c ModelComparison) rocCurves(subject *models.Standing) chart.Picture {
 	}
 	xy.Series = append(xy.Series, chart.Series{Name: "chance", Mark: chart.Guide, Colour: chart.Grey, Points: []chart.Point{{}, {X: 1, Y: 1}}})
 	return xy.Draw()
+}
+
+func (c ModelComparison) rankingCaption() string {
+	if c.Task == models.Defects {
+		return "The " + modelMeasure(c.Task) + ". The bars start at 0.5, which is chance."
+	}
+	return "The " + modelMeasure(c.Task) + "."
 }
 
 func (c ModelComparison) ranking() chart.Picture {
@@ -172,7 +179,7 @@ func (all ModelComparisons) page() *htmlPage {
 	for _, comparison := range all {
 		c, name := ModelComparison{comparison}, filepath.Base(comparison.Table)
 		p.conclude("On %s, %s does best: %s", name, c.Standings[0].Name, standingSentence(c.Standings[0]))
-		p.draw(name, "The "+modelMeasure(c.Task)+", tested on "+c.Tested+".", c.ranking())
+		p.draw(name, c.rankingCaption()+" Tested on "+c.Tested+".", c.ranking())
 		p.tabulate(c.sheet("The figures for " + name))
 	}
 	return p
@@ -187,7 +194,8 @@ func (f ModelFit) page() *htmlPage {
 		p.conclude("%s. It was not tested, so nothing is known of its errors.", fitted)
 	} else {
 		own := f.HeldOut.Find(m.Name)
-		p.conclude("%s, and %s", fitted, standingSentence(own))
+		p.conclude("On new rows, %s", standingSentence(own))
+		p.conclude("%s.", fitted)
 		ModelComparison{f.HeldOut}.describe(p, own)
 	}
 	if f.Selected != nil {

@@ -37,7 +37,7 @@ func labelAlignment(p models.Predicted) string {
 func (e EffortEstimates) page() *htmlPage {
 	p := &htmlPage{Kind: modelKind(models.Effort), Title: "An estimate of " + e.Target, Notes: predictionNotes(e.Predicted)}
 	if total := e.Total; total != nil && len(e.Rows) > 0 {
-		p.conclude("Expect a total of %s for the %s.", number.Short(total.Mean), number.Count(total.Rows, "row"))
+		p.conclude("Expect a total of %s (%s) for %s.", number.Short(total.Mean), e.Target, number.Count(total.Rows, "row"))
 		p.conclude("%s", RangeSentence(nil, elicit.Summary{P10: total.P10, P50: total.P50, P90: total.P90}))
 		if total.WithinBudget != nil {
 			p.conclude("The chance of staying within %s is %s.", number.Exact(e.Budget), number.Percent(*total.WithinBudget))

@@ -19,6 +19,8 @@ func (r Rules) page() *htmlPage {
 	switch {
 	case len(r.Rules) == 0 || r.Validation != nil && !r.Validation.Reliable:
 		p.conclude("No rule was found that can be relied on.")
+	case r.Rules[0].TP+r.Rules[0].FP == 0:
+		p.conclude("No module meets the rule %s.", r.Rules[0].Conditions)
 	case r.Front:
 		first, last := r.Rules[0], r.Rules[len(r.Rules)-1]
 		p.conclude("The rules trade precision for reach: from catching %s of the defective modules at a precision of %s, to catching %s at %s.",

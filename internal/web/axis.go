@@ -32,7 +32,7 @@ func axisOf(n *elicit.Node) *axis {
 
 // heightsOf returns a curve's heights at even steps across its axis; the greatest is 1.
 func heightsOf(curve *elicit.Curve, scale *elicit.Scale) (heights []float32) {
-	points := report.CurvePoints(curve, scale)
+	points := report.CurvePoints(curve, scale, 0, 100)
 	peak := report.PeakOf(points)
 	for _, p := range points {
 		heights = append(heights, float32(p.Y/peak))

@@ -1,6 +1,8 @@
 package chart
 
 import (
+	"slices"
+
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
@@ -27,10 +29,11 @@ type Bars struct {
 func (b Bars) Draw() Picture {
 	var picture Picture
 	if b.Below != "" {
-		picture.Legend = []Key{Orange.key(b.Below, Area), Blue.key(b.Above, Area)}
+		picture.Legend = []Key{keyOf(b.Below, Orange.faded(barAlpha), Area), keyOf(b.Above, Blue.faded(barAlpha), Area)}
 	}
 	picture.SVG = render(func(width vg.Length) (*plot.Plot, vg.Length) {
-		p, rows := newPlot(), barPlotter{b, width == narrow}
+		longLabel := func(r Bar) bool { return shorten(r.Label, fontSize, float64(width)*sideShare) != r.Label }
+		p, rows := newPlot(), barPlotter{b, slices.ContainsFunc(b.Rows, longLabel) || width == narrow && b.Below != ""}
 		p.HideAxes()
 		p.Add(rows)
 		return p, 16 + rows.pitch()*vg.Length(len(b.Rows))
@@ -44,7 +47,12 @@ type barPlotter struct {
 	stacked bool
 }
 
-const barThickness = 18
+const (
+	barThickness = 18
+	barAlpha     = 215
+	// sideShare is the most of the width that labels get beside the bars.
+	sideShare = 0.33
+)
 
 func (b barPlotter) pitch() vg.Length {
 	if b.stacked {
@@ -57,10 +65,7 @@ func (b barPlotter) Plot(c draw.Canvas, _ *plot.Plot) {
 	const gap = 6
 	left, right := textStyle(), textStyle()
 	left.YAlign, right.YAlign, right.XAlign = text.YCenter, text.YCenter, text.XRight
-	labelRoom, endRoom := 230.0, 130.0
-	if b.stacked {
-		labelRoom, endRoom = 320, 95
-	}
+	labelRoom, endRoom := float64(c.Size().X), min(float64(c.Size().X)*0.3, 140)
 	least, most := b.Centre, b.Centre
 	var labels, lows, highs vg.Length
 	rows := make([]Bar, len(b.Rows))
@@ -80,7 +85,7 @@ func (b barPlotter) Plot(c draw.Canvas, _ *plot.Plot) {
 		y := c.Max.Y - b.pitch()*vg.Length(i+1) + barThickness/2 + 4
 		fill := func(colour Colour, from, to float64) {
 			if bottom, top := y-barThickness/2, y+barThickness/2; from < to {
-				c.FillPolygon(colour.faded(215), []vg.Point{{X: x(from), Y: bottom}, {X: x(to), Y: bottom}, {X: x(to), Y: top}, {X: x(from), Y: top}})
+				c.FillPolygon(colour.faded(barAlpha), []vg.Point{{X: x(from), Y: bottom}, {X: x(to), Y: bottom}, {X: x(to), Y: top}, {X: x(from), Y: top}})
 			}
 		}
 		fill(Orange, r.Low, min(r.High, b.Centre))

@@ -58,9 +58,8 @@ func (c Colour) faded(alpha uint8) color.NRGBA {
 	return faded
 }
 
-func (c Colour) key(name string, mark Mark) Key {
-	rgb := c.rgb()
-	return Key{name, fmt.Sprintf("#%02x%02x%02x", rgb.R, rgb.G, rgb.B), mark}
+func keyOf(name string, colour color.NRGBA, mark Mark) Key {
+	return Key{name, fmt.Sprintf("#%02x%02x%02x%02x", colour.R, colour.G, colour.B, colour.A), mark}
 }
 
 const (
@@ -78,10 +77,25 @@ func textStyle() text.Style {
 	return text.Style{Color: ink, Font: font.Font{Typeface: "Liberation", Variant: "Sans", Size: fontSize}, Handler: plot.DefaultTextHandler}
 }
 
-// shorten cuts a text to one line of about the given width.
+// shorten cuts a text to one line of at most the given width, in type of the given size.
 func shorten(content string, size, room float64) string {
-	const meanGlyph = 0.55
-	return runewidth.Truncate(textio.ForTerminal(content), int(room/(meanGlyph*size)), "…")
+	face := font.DefaultCache.Lookup(textStyle().Font, font.Length(size))
+	content = textio.ForTerminal(content)
+	width, fits := 0.0, 0
+	for at, r := range content {
+		if width+size <= room {
+			fits = at // there is still room for an ellipsis
+		}
+		if runewidth.RuneWidth(r) > 1 {
+			width += size // the font has no such letters to measure
+		} else {
+			width += float64(face.Width(string(r)))
+		}
+		if width > room {
+			return content[:fits] + "…"
+		}
+	}
+	return content
 }
 
 func newPlot() *plot.Plot {

@@ -54,7 +54,7 @@ type Card struct {
 
 // Network draws a model with a card for each node.
 func Network(m *elicit.Model, cards []Card) Picture {
-	const margin, aspect = 4, 1
+	const margin, aspect = 4, 0.8
 	height := func(v int) float64 {
 		if cards[v].Shares != nil {
 			return CardHeight(&m.Nodes[v])
@@ -66,8 +66,8 @@ func Network(m *elicit.Model, cards []Card) Picture {
 	d := PlaceNetwork(m, height, aspect)
 	var svg strings.Builder
 	width := d.Width + 2*margin
-	// Below 60% the names cannot be read, so a narrow screen scrolls instead.
-	fmt.Fprintf(&svg, `<div class="scroll"><svg class="network" viewBox="%d %d %.0f %.0f" style="max-width:%.0fpx;min-width:%.0fpx">`, -margin, -margin, width, d.Height+2*margin, width, 0.6*width)
+	// Below 45% the names cannot be read, so a narrow screen scrolls instead.
+	fmt.Fprintf(&svg, `<div class="scroll"><svg class="network" viewBox="%d %d %.0f %.0f" style="max-width:%.0fpx;min-width:%.0fpx">`, -margin, -margin, width, d.Height+2*margin, width, 0.45*width)
 	for _, arc := range d.Arcs {
 		tip := arc.Route[len(arc.Route)-1]
 		fmt.Fprintf(&svg, `<path class="arc" d="%s"/><path class="tip" d="M%.0f %.0fl-4-%dh8z"/>`, arc.Path(Arrowhead), tip.X, tip.Y, Arrowhead)
@@ -87,7 +87,7 @@ func drawCard(svg *strings.Builder, n *elicit.Node, card Card, height float64) {
 	}
 	title := cmp.Or(n.Label, n.Name)
 	fmt.Fprintf(svg, `<title>%s</title><rect class="frame" width="%d" height="%.0f" rx="8"/>`, html.EscapeString(title), CardWidth, height)
-	text("name", 2*inset, 20, title, 0.9*(CardWidth-4*inset))
+	text("name", 2*inset, 20, title, 0.86*(CardWidth-3*inset)) // it is bold, and larger
 	for row, state := range shownStates(card.Shares) {
 		top := float64(cardTitle + cardRow*row)
 		fmt.Fprintf(svg, `<rect class="bar" x="%d" y="%.0f" width="%.1f" height="%d" rx="3"/>`, inset, top+1, card.Shares[state]*(CardWidth-2*inset), cardRow-2)
@@ -95,7 +95,7 @@ func drawCard(svg *strings.Builder, n *elicit.Node, card Card, height float64) {
 		text("share", CardWidth-2*inset, top+15, number.Percent(card.Shares[state]), CardWidth)
 	}
 	if card.Footer != "" {
-		text("footer", 2*inset, height-cardMargin-6, card.Footer, CardWidth-2*inset)
+		text("footer", 2*inset, height-cardMargin-6, card.Footer, 1.08*(CardWidth-3*inset)) // it is smaller
 	}
 }
 

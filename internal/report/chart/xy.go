@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"image/color"
 	"math"
 	"slices"
 
@@ -59,7 +60,7 @@ func (c XY) Draw() Picture {
 			xs, ys = append(xs, p.X), append(ys, p.Y)
 		}
 		if s.Name != "" && len(s.Points) > 0 {
-			picture.Legend = append(picture.Legend, s.Colour.key(s.Name, s.Mark))
+			picture.Legend = append(picture.Legend, keyOf(s.Name, s.paint(), s.Mark))
 		}
 	}
 	c.X, c.Y = c.X.fitted(xs), c.Y.fitted(ys)
@@ -94,6 +95,13 @@ func (s *Series) keep(x, y Axis) {
 	}
 }
 
+func (s Series) paint() color.NRGBA {
+	if s.Mark == Area {
+		return s.Colour.faded(70)
+	}
+	return s.Colour.rgb()
+}
+
 func (s Series) plotters() []plot.Plotter {
 	var mark plot.Plotter
 	stroke := draw.LineStyle{Color: s.Colour.rgb(), Width: 2}
@@ -107,7 +115,7 @@ func (s Series) plotters() []plot.Plotter {
 		stroke.Width = 1
 		mark = &plotter.Line{XYs: s.Points, LineStyle: stroke}
 	case Area:
-		mark = &plotter.Line{XYs: s.Points, FillColor: s.Colour.faded(70)}
+		mark = &plotter.Line{XYs: s.Points, FillColor: s.paint()}
 	case Rings:
 		mark = &plotter.Scatter{XYs: s.Points, GlyphStyle: draw.GlyphStyle{Color: s.Colour.rgb(), Radius: 5, Shape: ring{}}}
 	case Dots:

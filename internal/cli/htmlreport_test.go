@@ -1,0 +1,116 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// reportOf runs a command line with --report, and returns the page after checking what holds for every one.
+func reportOf(t *testing.T, args ...string) string {
+	t.Helper()
+	credence(t, append(args, "--report", "report.html")...).succeeds()
+	content, err := os.ReadFile("report.html")
+	if err != nil {
+		t.Fatal(err)
+	}
+	page := string(content)
+	if stray := regexp.MustCompile(`<script|<img|<link|\b(src|href)=[^&]|url\(|NaN|[+-]Inf|ZgotmplZ|%![a-z]\(`).FindString(page); stray != "" {
+		t.Errorf("the report of %v holds %q", args, stray)
+	}
+	return page
+}
+
+func TestReportsHaveTheirConclusionThenPicturesThenTheCommand(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, name := range []string{"effort", "release", "cocomo81", "metrics", "metrics-next", "stories", "backlog", "test-cycles"} {
+		credence(t, "example", name).succeeds()
+	}
+	for _, c := range []struct{ line, inOrder string }{
+		{"infer release.yaml -e Defects=many -q Tests", "Tests is most likely “fail” (85.0%)|Given Defects=many|The network|is many|Every state"},
+		{"infer release.yaml --scenario calm --scenario rushed", "“yes” is 5.1% in calm and 26.4% in rushed|Incident in each scenario|rushed: The network"},
+		{"infer release.yaml --mpe --format json", "most probable combination|The network|★"},
+		{"infer effort.yaml --reduced --format csv", "Effort is most likely|reduced"},
+		{"infer release.yaml --approximate --samples 500 --do Review=done", "do Review=done|±"},
+		{"infer cocomo81.yaml -e Size=50 --budget 300", "Effort is expected to be|within 300 person-months|How likely each value|budget|within budget"},
+		{"explain release.yaml --target Incident=yes", "The chance that Incident is “yes”|How far finding out|50.0% if many|most worth finding out"},
+		{"rules metrics.csv --count 2 --folds 2 -o rules.json", "Modules with|Precision and recall|pyramid|held-out precision"},
+		{"rules metrics.csv --front --folds 0 --max-conditions 1", "trade precision|pyramid"},
+		{"rules metrics.csv --rule loc>=999999", "No module meets|The rules"},
+		{"defects predict rules.json metrics-next.csv", "modules meet a rule|How many modules|riskiest first"},
+		{"effort fit stories.csv --target hours --model ridge --folds 3 -o effort.json", "off by a factor|Estimates against actuals|The figures"},
+		{"effort predict effort.json backlog.csv --budget 400 --format csv", "Expect a total|within 400|How likely each total|Each row"},
+		{"effort fit stories.csv --target hours --model ridge --folds 0 -o effort.json", "was not tested"},
+		{"effort predict effort.json backlog.csv", "no range|The largest rows"},
+		{"effort select test-cycles.csv --target hours --repeats 1", "were selected|Error against the number of columns"},
+		{"defects compare metrics.csv --model logistic --tune abc --folds 2", "does best|ROC curves|bee colony|The figures"},
+		{"defects compare metrics.csv metrics-next.csv --each --model logistic --folds 2", "of 2 tables|The figures for metrics-next.csv"},
+		{"defects fit metrics.csv --model logistic --folds 2 -o defects.json", "ranks a defective module|ROC curves"},
+		{"defects predict defects.json metrics-next.csv --budget 20%", "Inspect|The first to inspect|driven by"},
+	} {
+		_, rest, _ := strings.Cut(reportOf(t, strings.Fields(c.line)...), `class="conclusion"`)
+		for part := range strings.SplitSeq(c.inOrder+"|credence "+strings.Fields(c.line)[0], "|") {
+			var found bool
+			if _, rest, found = strings.Cut(rest, part); !found {
+				t.Errorf("%s: %q is missing, or out of order", c.line, part)
+				break
+			}
+		}
+	}
+}
+
+func TestNamesStayTextInReports(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const name = `</text></title><script>alert(1)</script><img>`
+	net := tempFile(t, "net.yaml", strings.ReplaceAll(`version: 1
+name: "X"
+nodes:
+  "X": {states: ["X", b], table: [0.5, 0.5]}
+  Cost: {label: "X", states: ["X", b], scale: {min: 1, max: 9, unit: "X"}, parents: {"X": raises}}
+experts:
+  "X": {sigma: 9, estimates: {Cost: {lowest: 3, highest: 7}}}
+  b: {sigma: 0, estimates: {Cost: {lowest: 1, highest: 9}}}
+`, "X", name))
+	table := tempFile(t, "modules.csv", name+",defective\n"+strings.Repeat("1,no\n2,no\n8,yes\n9,yes\n", 10))
+	for _, args := range [][]string{{"infer", net}, {"infer", net, "-e", name + "=b"}, {"explain", net}, {"rules", table, "--folds", "0"}} {
+		if page := reportOf(t, args...); !strings.Contains(page, "&lt;script&gt;") {
+			t.Errorf("%s: the name is missing", args[0])
+		}
+	}
+	if line := shellLine([]string{"rules", "my file.csv", "--rule", "a >= 1", "it's", ""}); line != `credence rules 'my file.csv' --rule 'a >= 1' 'it'\''s' ''` {
+		t.Error(line)
+	}
+}
+
+func TestAReportIsRefusedBeforeTheWork(t *testing.T) {
+	t.Chdir(t.TempDir())
+	credence(t, "example", "release").succeeds()
+	before, _ := os.ReadFile("release.yaml")
+	notes := tempFile(t, "notes.html", "<p>mine</p>")
+	for _, c := range []struct {
+		args   []string
+		status int
+		cause  string
+	}{
+		{[]string{"infer", "release.yaml", "--report", "./release.yaml"}, statusWrongCall, "reads or writes"},
+		{[]string{"rules", "absent.csv", "-o", "out", "--report", "out"}, statusWrongCall, "reads or writes"},
+		{[]string{"infer", "release.yaml", "--cases", "absent.csv", "--report", "out"}, statusWrongCall, "--cases"},
+		{[]string{"infer", "release.yaml", "--report", "-"}, statusWrongCall, "name of a file"},
+		{[]string{"effort", "models", "--report", "out"}, statusWrongCall, "report"},
+		{[]string{"infer", "release.yaml", "--report", notes}, statusFailure, "is not a report"},
+		{[]string{"infer", "release.yaml", "--report", "."}, statusFailure, "folder"},
+		{[]string{"infer", "release.yaml", "--report", filepath.Join("absent", "out")}, statusFailure, "cannot write"},
+		{[]string{"infer", "release.yaml", "-e", "Absent=1", "--report", "out"}, statusFailure, "unknown node"},
+	} {
+		if o := credence(t, c.args...).fails(c.status, c.cause); o.stdout != "" {
+			t.Errorf("%v printed %s", c.args, o.stdout)
+		}
+	}
+	after, _ := os.ReadFile("release.yaml")
+	kept, _ := os.ReadFile(notes)
+	if files, _ := os.ReadDir("."); len(files) != 1 || string(after) != string(before) || string(kept) != "<p>mine</p>" {
+		t.Errorf("a file was changed or left behind: %v", files)
+	}
+}

@@ -1,0 +1,79 @@
+package chart
+
+import (
+	"encoding/xml"
+	"fmt"
+	"io"
+	"math"
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
+
+func TestTicksAreRound(t *testing.T) {
+	for want, axis := range map[string]Axis{
+		"0 20 40 60 80 100":          {Max: 100},
+		"0% 20% 40% 60% 80% 100%":    {Max: 1, Percent: true},
+		"-0.1 0 0.1 0.2 0.3":         {Min: -0.13, Max: 0.33},
+		"1 2":                        {Min: 0.9, Max: 2.1, Whole: true},
+		"50 100 200 500 1000 2000":   {Min: 40, Max: 4000, Log: true},
+		"0.1 10 1000 100000":         {Min: 0.1, Max: 1e6, Log: true},
+		"0 1M 2M 3M 4M 5M":           {Max: 5e6},
+		"10 12 14 16 18 20":          {Min: 10, Max: 20, Log: true},
+		"2000000 2000001 2000002":    {Min: 2e6, Max: 2e6 + 2, Whole: true},
+		"0 1e12 2e12 3e12 4e12 5e12": {Max: 5e12},
+		"0.0001 0.0003 0.001 0.003":  {Min: 1e-4, Max: 2e-2 / 2.1, Log: true, Label: "fewer"},
+	} {
+		var labels []string
+		for _, tick := range axis.Ticks(map[string]int{"": 6, "fewer": 4}[axis.Label]) {
+			labels = append(labels, tick.Label)
+		}
+		if got := strings.Join(labels, " "); got != want {
+			t.Errorf("%+v: %s, want %s", axis, got, want)
+		}
+	}
+}
+
+func TestAnyValuesAndNamesGiveWellFormedPictures(t *testing.T) {
+	const name = `</text><script>alert(1)</script> & "…" 漢字` + "\x1b\xff"
+	values := []float64{0, 0, 1, 1, -1, 1e-300, 1e-9, 1 + 1e-15, 1e12, 1e300, math.Inf(1), math.NaN()}
+	rng := rand.New(rand.NewPCG(1, 0))
+	for trial := range 150 {
+		draw := func() float64 { return values[rng.IntN(len(values))] }
+		finite := func() float64 { return values[rng.IntN(len(values)-3)] }
+		series, bars := Series{Name: name, Mark: []Mark{Line, Guide, Link, Dots, Rings, Area}[trial%6], Labels: []string{}}, Bars{Centre: finite()}
+		for range rng.IntN(4) {
+			series.Points, series.Labels = append(series.Points, Point{X: draw(), Y: draw()}), append(series.Labels, name)
+			bars.Rows = append(bars.Rows, Bar{strings.Repeat(name, trial%3), finite(), finite(), name, name})
+		}
+		xy := XY{X: Axis{Label: name, Log: trial%5 == 0}, Y: Axis{Log: trial%7 == 0, Whole: trial%4 == 0}, Series: []Series{series}}
+		for _, picture := range []Picture{xy.Draw(), bars.Draw()} {
+			if err := checkSVG(string(picture.SVG)); err != nil {
+				t.Fatalf("%v for %+v or %+v", err, xy, bars)
+			}
+		}
+	}
+}
+
+func checkSVG(svg string) error {
+	if strings.Contains(svg, "NaN") || strings.Contains(svg, "Inf") || strings.Contains(svg, "<script") {
+		return fmt.Errorf("a stray number or tag in %s", svg)
+	}
+	for decoder := xml.NewDecoder(strings.NewReader(svg)); ; {
+		if _, err := decoder.Token(); err == io.EOF {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+}
+
+func TestALongSeriesIsThinned(t *testing.T) {
+	dots := Series{Mark: Dots}
+	for i := range 100_000 {
+		dots.Points = append(dots.Points, Point{X: float64(i), Y: float64(i % 97)})
+	}
+	if size := len(XY{Series: []Series{dots}}.Draw().SVG); size > 600<<10 {
+		t.Errorf("the picture has %d bytes", size)
+	}
+}
