@@ -46,7 +46,8 @@ async function update() {
     found = { version: network.version, sides: address.sides().map(() => ({ evidence: [], ignored: {}, problem: error.message })) };
   }
   if (found.version !== network.version) {
-    return; // the file has changed, and the watch is about to draw it again
+    await reload();
+    return;
   }
   outcomes = found.sides;
   const target = network.nodes.findIndex((node) => node.name === address.value("target"));
@@ -77,7 +78,7 @@ byId("zoom-out").addEventListener("click", () => viewport.zoom(1 / 1.4));
 byId("fit").addEventListener("click", () => viewport.fit());
 addEventListener("popstate", () => network && update());
 
-watch(async () => {
+async function reload() {
   const next = await get("network");
   // An expert's answer changes the bars alone; the cards then stay, and keep the focus.
   const sameCards = JSON.stringify([next.nodes, next.arcs]) === JSON.stringify([network?.nodes, network?.arcs]);
@@ -88,4 +89,6 @@ watch(async () => {
     search(0);
   }
   update();
-});
+}
+
+watch(reload);

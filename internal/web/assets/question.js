@@ -35,45 +35,61 @@ export function questionForm(question, expert, actions) {
   const controls = (question.factors ? weightControls : numberControls)(question, draft.reply);
   const meaning = html("div.stack.meaning", { role: "status" });
   const failure = html("p.notice.bad", { id: "failure", role: "alert", hidden: true });
-  const submit = html("button.primary", { id: "save" }, "Save and go on");
+  const submit = html("button.primary", { id: "save" });
   let saving = false;
+  let warned = false;
 
-  const refresh = inTurn(async () => {
+  async function showMeaning() {
     const reply = controls.reply();
     const shown = reply.Value.trim() ? await actions.preview(reply).catch((error) => ({ problem: error.message })) : {};
     controls.show(shown, reply);
     put(meaning, shown.problem && html("p.problem", {}, sentence(shown.problem)), shown.text && html("p", {}, shown.text),
       shown.contradictions?.map((text) => html("p.notice", {}, text)));
-  });
+    return shown;
+  }
+  const refresh = inTurn(showMeaning);
+
+  function setWarned(isWarned) {
+    warned = isWarned;
+    submit.textContent = warned ? "Save anyway" : "Save and go on";
+  }
 
   function fail(text) {
     put(failure, html("strong", {}, "Not saved. "), text).hidden = false;
     failure.scrollIntoView({ block: "nearest" });
   }
 
+  // An answer that goes against an earlier one is saved at the second press, once that has been pointed out.
   async function save() {
     if (!controls.reply().Value.trim()) {
       fail("Move the slider or type a number first.");
-    } else if (!saving) {
+    } else if (!warned && (await showMeaning()).contradictions) {
+      setWarned(true);
+      meaning.scrollIntoView({ block: "nearest" });
+    } else {
+      await actions.save(controls.reply());
+      draft.drop();
+      await actions.next();
+    }
+  }
+
+  async function saveOnce() {
+    if (!saving) {
       saving = true;
-      try {
-        await actions.save(controls.reply());
-        draft.drop();
-        await actions.next();
-      } catch (error) {
-        await (error.status === 409 ? actions.changed() : fail(sentence(error.message)));
-      }
+      await save().catch((error) => (error.status === 409 ? actions.changed() : fail(sentence(error.message))));
       saving = false;
     }
   }
 
   const button = (id, text) => html("button", { id, type: "button", disabled: !actions[id], onclick: () => actions[id]() }, text);
+  setWarned(false);
   refresh();
   return html("form.sheet.stack", {
     "data-question": question.id,
-    onsubmit: onSubmit(save),
+    onsubmit: onSubmit(saveOnce),
     oninput: () => {
       failure.hidden = true;
+      setWarned(false);
       draft.keep(controls.reply());
       refresh();
     },
