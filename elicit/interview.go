@@ -46,11 +46,13 @@ type Interview struct {
 	Prompts []*Prompt
 	// nodes are those that the interview is about.
 	nodes []int
+	// scorings has that of each child among them.
+	scorings map[int]*Scoring
 }
 
 // Interview lists the questions for an expert, who may be new to the valid model.
 func (m *Model) Interview(expert string, options InterviewOptions) (iv *Interview, err error) {
-	iv = &Interview{Model: m, Options: options}
+	iv = &Interview{Model: m, Options: options, scorings: map[int]*Scoring{}}
 	if iv.Expert, err = m.expertCalled(expert); err != nil {
 		return nil, err
 	}
@@ -128,6 +130,7 @@ func (iv *Interview) addProfile() {
 func (iv *Interview) addChild(node int) error {
 	m, j := iv.Model, iv.Model.judge(node, iv.Expert, nil)
 	open := j.openCases()
+	iv.scorings[node] = j.Scoring
 	if weights := iv.weightsPrompt(node); j.takesWeights() && (weights.Answered || len(open) > 0 || iv.Options.Review) {
 		iv.Prompts = append(iv.Prompts, weights)
 	}
@@ -154,6 +157,14 @@ func (iv *Interview) addChild(node int) error {
 		}
 	}
 	return nil
+}
+
+// scoring returns a child's scoring under the expert's weights.
+func (iv *Interview) scoring(node int) *Scoring {
+	if known := iv.scorings[node]; known != nil {
+		return known
+	}
+	return iv.Model.Scoring(node, iv.Expert.answersFor(node).Weights)
 }
 
 func (m *Model) allRows(node int) [][]int {

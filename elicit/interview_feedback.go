@@ -84,7 +84,7 @@ func (iv *Interview) estimateFeedback(p *Prompt, estimate *Estimate) *Feedback {
 // furthest first. Cases are ordered by their scores, as the table will order
 // them; a row only by parents that all point one way.
 func (iv *Interview) contradictions(p *Prompt, value float64) (all []string) {
-	n, scoring := &iv.Model.Nodes[p.Node], iv.Model.Scoring(p.Node, iv.Expert.answersFor(p.Node).Weights)
+	n, scoring := &iv.Model.Nodes[p.Node], iv.scoring(p.Node)
 	earlier := iv.Earlier(p)
 	gap := func(other *Prompt) float64 { return max(value-other.Estimate.Value, other.Estimate.Value-value) }
 	slices.SortStableFunc(earlier, func(a, b *Prompt) int { return cmp.Compare(gap(b), gap(a)) })

@@ -91,6 +91,8 @@ type weightFit struct {
 	// unit is what a weight of 1 comes to, which matters only beside parents with points.
 	unit float64
 	rows []fitRow
+	// cases are the expert's, each tied to its scenario.
+	cases Answers
 }
 
 type fitRow struct {
@@ -111,6 +113,11 @@ func newWeightFit(m *Model, node int, expert *Expert) *weightFit {
 	if widest > 0 {
 		fit.unit = min(2*widest/topWeight, 1e90)
 	}
+	for c, estimate := range j.answers.Cases {
+		if estimate != nil {
+			fit.cases.Cases[c] = &Estimate{Value: estimate.Value, Spread: estimate.Spread, When: j.scenarioOf(Case(c))}
+		}
+	}
 	for i, row := range j.answers.Rows {
 		fit.rows = append(fit.rows, fitRow{row.When, j.normalOf(&j.answers.Rows[i]).Bars(n.InnerEdges())})
 	}
@@ -120,13 +127,10 @@ func newWeightFit(m *Model, node int, expert *Expert) *weightFit {
 // misfit is the mean total variation on some rows. It is infinite for weights
 // that would need the answer to another case.
 func (fit *weightFit) misfit(weights map[int]float64, rows []fitRow) (mean float64) {
-	j, answers := *fit.given, Answers{Cases: fit.given.answers.Cases}
-	for c, estimate := range answers.Cases {
-		if estimate != nil {
-			answers.Cases[c] = &Estimate{Value: estimate.Value, Spread: estimate.Spread, When: fit.given.scenarioOf(Case(c))}
-		}
-	}
-	if j.Scoring, j.answers = j.model.Scoring(j.node, weights), &answers; len(j.openCases()) > 0 {
+	j := *fit.given
+	if j.answers = &fit.cases; !slices.Contains(fit.cases.Cases[:], nil) {
+		j.Scoring = fit.quickScoring(weights)
+	} else if j.Scoring = j.model.Scoring(j.node, weights); len(j.openCases()) > 0 {
 		return math.Inf(1)
 	}
 	j.setAnchors(nil)
@@ -135,6 +139,36 @@ func (fit *weightFit) misfit(weights map[int]float64, rows []fitRow) (mean float
 		mean += TotalVariation(row.bars, j.interpolate(j.sum(row.when)).Bars(edges)) / float64(len(rows))
 	}
 	return mean
+}
+
+// quickScoring is Model.Scoring in floating point and without the scenarios, for
+// the thousands of weights that are tried.
+func (fit *weightFit) quickScoring(weights map[int]float64) *Scoring {
+	const lattice = 720720 << 20 // steps of up to a sixteenth are exact on it
+	m := fit.given.model
+	parents := m.Nodes[fit.given.node].Parents
+	sizes, largest := make([]float64, len(parents)), 0.0
+	for i, p := range parents {
+		if sizes[i] = weights[p.Node]; p.Points != nil {
+			sizes[i] = max(slices.Max(p.Points), -slices.Min(p.Points))
+		}
+		largest = max(largest, sizes[i])
+	}
+	_, exponent := math.Frexp(largest)
+	s := &Scoring{points: make([][]int64, len(parents))}
+	for i, p := range parents {
+		s.points[i] = make([]int64, len(m.Nodes[p.Node].States))
+		for state := range s.points[i] {
+			points := sizes[i] * float64(state) / float64(max(len(s.points[i])-1, 1))
+			if p.Points != nil {
+				points = p.Points[state]
+			} else if p.Lowers {
+				points = -points
+			}
+			s.points[i][state] = int64(math.Round(lattice * math.Ldexp(points, -exponent)))
+		}
+	}
+	return s
 }
 
 func (fit *weightFit) weight(steps float64) float64 {

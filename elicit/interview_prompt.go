@@ -261,11 +261,10 @@ func sentenceOf(conditions []Condition) string {
 
 // middleOf returns the scenario of a child's middle case, or nil if it has none.
 func (iv *Interview) middleOf(node int) []int {
-	answers := iv.Expert.answersFor(node)
-	if given := answers.Cases[Middle]; given != nil && given.When != nil {
+	if given := iv.Expert.answersFor(node).Cases[Middle]; given != nil && given.When != nil {
 		return given.When
 	}
-	return iv.Model.Scoring(node, answers.Weights).Scenarios[Middle]
+	return iv.scoring(node).Scenarios[Middle]
 }
 
 func (n *Node) title() string { return cmp.Or(n.Label, n.Name) }

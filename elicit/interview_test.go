@@ -3,6 +3,7 @@ package elicit
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -293,6 +294,20 @@ func TestVerifyFindsAnExpertsRealWeights(t *testing.T) {
 	}
 	assertNear(t, "the error under the stored weights", 1e-12, []float64{s.Model.InterpolationError(4, s.Expert).Mean}, v.Proposal.Mean)
 	s.expect()
+}
+
+func TestProposalsReportTheErrorThatTheyGive(t *testing.T) {
+	rng, proposals := rand.New(rand.NewPCG(3, 3)), 0
+	for range 30 {
+		s := sit(t, mixedModel(rng, KindElicited, 4, 1), "e0", InterviewOptions{})
+		if v, _ := s.Model.Verify(t.Context(), 4, s.Expert); v != nil && v.Proposal != nil && s.Adopt(*v) == nil {
+			assertNear(t, "error", 1e-9, []float64{s.Model.InterpolationError(4, s.Expert).Mean}, v.Proposal.Mean)
+			proposals++
+		}
+	}
+	if proposals < 10 {
+		t.Errorf("only %d proposals", proposals)
+	}
 }
 
 func TestAdoptedWeightsLeaveBareCasesWhereTheyStood(t *testing.T) {
