@@ -45,7 +45,7 @@ func (t *training) blendClassifiers(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	misses := make([][]float64, len(parts))
+	misses, stepped := make([][]float64, len(parts)), t.steps((len(folds)+1)*len(parts))
 	for _, f := range folds {
 		for i, part := range parts {
 			model, err := part.fit(ctx, f.train, part.trial, f.random())
@@ -55,6 +55,7 @@ func (t *training) blendClassifiers(ctx context.Context) error {
 			miss := model.Predict(part.expansion.Apply(f.test.X))
 			floats.Sub(miss, f.test.Y)
 			misses[i] = append(misses[i], miss...)
+			stepped()
 		}
 	}
 	for i, weight := range (blend{start: []float64{0.3, 0.3, 0.3, 0.1}, trust: 0.15, squared: true}).weights(misses) {
@@ -65,6 +66,7 @@ func (t *training) blendClassifiers(ctx context.Context) error {
 			}
 			t.Members = append(t.Members, Member{part.kind.Name, part.kind.Pairs(part.settings), weight, part.expansion, model})
 		}
+		stepped()
 	}
 	t.Threshold = linalg.Mean(t.data.Y)
 	return nil

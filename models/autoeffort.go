@@ -46,10 +46,11 @@ func (t *training) blendEstimators(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	misses := make([][]float64, len(candidates))
+	misses, stepped := make([][]float64, len(candidates)), t.steps((len(folds)+1)*len(candidates))
 	for _, f := range folds {
 		line, rest := splitOffLine(f.train)
 		err := parallel.For(ctx, len(candidates), func(c int) error {
+			defer stepped()
 			miss := line.Predict(f.test.X)
 			if candidates[c].kind != nil {
 				model, err := candidates[c].fit(ctx, rest.Data, f.random())
@@ -70,6 +71,7 @@ func (t *training) blendEstimators(ctx context.Context) error {
 	line, rest := splitOffLine(t.data)
 	members, last := make([]Member, len(candidates)), fold{seed: t.random.Uint64()}
 	err = parallel.For(ctx, len(candidates), func(c int) (err error) {
+		defer stepped()
 		if kind := candidates[c].kind; kind != nil && weights[c] > 0 {
 			members[c] = Member{Kind: kind.Name, Settings: kind.Pairs(candidates[c].settings), Weight: weights[c] * rest.spread}
 			members[c].model, err = candidates[c].fit(ctx, rest.Data, last.random())

@@ -147,14 +147,27 @@ func TestRepeatedRecordsStayOnOneSide(t *testing.T) {
 	}
 }
 
+func TestIgnoredColumnsStillExposeLeaks(t *testing.T) {
+	random := seeded(7)
+	past := generate("guess,overrun,people,days,hours", 50, func(int) []float64 {
+		people, days := float64(1+random.IntN(9)), float64(1+random.IntN(60))
+		guess := people * days * math.Exp(random.NormFloat64()/2)
+		return []float64{guess, people*days - guess, people, days, people * days}
+	})
+	d := must(EffortData(past, EffortChoice{Choice: table.Choice{Ignore: []string{"guess", "days"}}}))
+	if !slices.Equal(d.Columns(), []string{"people"}) {
+		t.Errorf("inputs %v", d.Columns())
+	}
+}
+
 func TestAnItemCountsOnceInASum(t *testing.T) {
 	past := read("task_id,team,size,hours\n1,a,2,5\n1,a,2,5\n2,a,3,6\n3,b,4,9\n3,b,4,9\n4,b,9,20\n5,b,1,3\n")
 	if d := must(EffortData(past, EffortChoice{Aggregate: "team"})); !slices.Equal(d.Y, []float64{11, 32}) {
 		t.Errorf("sums %v", d.Y)
 	}
-	backlog := must(table.Read(t.Context(), table.Options{Known: []string{"size"}}, "next.csv", strings.NewReader("task_id,size\n8,5\n8,5\n,\n9,5\n")))
+	backlog := must(table.Read(t.Context(), table.Options{Known: []string{"size"}}, "next.csv", strings.NewReader("task_id,size\n8,5\n8,5\n,\n9,5\nTotal,15\n")))
 	e := estimate(fit(effortData(past), recipe(Effort, Ratio), 0), backlog, EstimateOptions{Group: "task_id"})
-	if len(e.Rows) != 4 || e.Total.Mean != 2*e.Rows[0].Mean || e.Groups[0].Rows != 1 || e.Groups[1].Group != "9" {
+	if len(e.Rows) != 5 || e.Total.Mean != 2*e.Rows[0].Mean || e.Groups[0].Rows != 1 || e.Groups[1].Group != "9" {
 		t.Errorf("a total of %v for %d rows with %+v", e.Total.Mean, len(e.Rows), e.Rows[0].Range)
 	}
 }

@@ -160,10 +160,21 @@ func unfitForEffort(c *table.Column) table.Reason {
 }
 
 func (d *Dataset) leaveOutLeaks(target *table.Column, keep []string) {
-	leaking := map[string]bool{}
-	for _, leak := range features.FindLeaks(target, d.inputColumns()) {
+	// An overrun gives the effort away even if the estimate beside it is ignored.
+	columns, ignored, leaking := d.inputColumns(), map[string]bool{}, map[string]bool{}
+	for _, omission := range d.LeftOut {
+		if omission.Reason == table.Ignored {
+			if c, err := measure(d.Table, omission.Column); err == nil {
+				columns, ignored[c.Name] = append(columns, c), true
+			}
+		}
+	}
+	for _, leak := range features.FindLeaks(target, columns) {
+		if leak.Joint && slices.ContainsFunc(leak.Columns, func(name string) bool { return ignored[name] }) {
+			continue
+		}
 		leak.Columns = slices.DeleteFunc(leak.Columns, func(name string) bool {
-			return d.listed(keep, name) || d.Baseline != nil && name == d.Baseline.Name || d.Size != nil && name == d.Size.Name
+			return ignored[name] || d.listed(keep, name) || d.Baseline != nil && name == d.Baseline.Name || d.Size != nil && name == d.Size.Name
 		})
 		for _, name := range leak.Columns {
 			leaking[name] = true

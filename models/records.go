@@ -3,6 +3,8 @@ package models
 import (
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
@@ -61,8 +63,8 @@ func itemNumbers(identifier *table.Column) []int {
 	return items
 }
 
-// countedRows returns the rows that count in a sum: not the blank ones, and only
-// the first of each item, if t has the named identifier.
+// countedRows returns the rows that count in a sum: not blank ones or a
+// spreadsheet's own totals, and only the first of each item, if t has the named identifier.
 func countedRows(t *table.Table, identifier string) []int {
 	var items []int
 	if c := t.Find(identifier); identifier != "" && c != nil {
@@ -70,7 +72,8 @@ func countedRows(t *table.Table, identifier string) []int {
 	}
 	rows, met := []int{}, make([]bool, 2*len(items))
 	for row := range t.Len() {
-		if !slices.ContainsFunc(t.Columns, func(c *table.Column) bool { return !c.Missing(row) }) || items != nil && met[items[row]] {
+		blank := !slices.ContainsFunc(t.Columns, func(c *table.Column) bool { return !c.Missing(row) })
+		if blank || isTotal(t, row) || items != nil && met[items[row]] {
 			continue
 		}
 		if rows = append(rows, row); items != nil {
@@ -78,6 +81,13 @@ func countedRows(t *table.Table, identifier string) []int {
 		}
 	}
 	return rows
+}
+
+// isTotal reports whether the table's reader noted a row as the sum of those above it.
+func isTotal(t *table.Table, row int) bool {
+	return slices.ContainsFunc(t.Notes, func(note string) bool {
+		return strings.HasPrefix(note, t.File(row)+":"+strconv.Itoa(t.Line(row))+" sums up")
+	})
 }
 
 // findRecords joins the rows that share an item, and those that are equal throughout.

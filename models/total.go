@@ -20,7 +20,7 @@ import (
 type Total struct {
 	// Group is the value that the rows share; it is "" for the whole table.
 	Group string `json:"group,omitempty"`
-	// Rows leaves out blank rows, and repeated records of one item.
+	// Rows leaves out blank rows, totals, and repeated records of one item.
 	Rows int `json:"rows"`
 	// Mean is the sum of the rows' means.
 	Mean float64 `json:"mean"`

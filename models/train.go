@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync/atomic"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -69,6 +70,16 @@ func (r Recipe) prepare(ctx context.Context, d *Dataset, rows features.Rows, ran
 		t.Target.Rescale(scale, t.data.Y)
 	}
 	return t, nil
+}
+
+// steps returns a function to call, from any goroutine, after each of that many steps.
+func (t *training) steps(total int) (stepped func()) {
+	var done atomic.Int64
+	return func() {
+		if t.progress != nil {
+			t.progress(int(done.Add(1)), total)
+		}
+	}
 }
 
 func (t *training) use(prepared *features.Prepared) {

@@ -52,8 +52,9 @@ func (t *training) tune(ctx context.Context) (learner.Settings, error) {
 	if t.Tuning == Colony {
 		return t.tuneByColony(ctx, t.Kind.Tunable(t.Settings, inputs), loss)
 	}
-	losses := make([]float64, len(grid))
+	losses, stepped := make([]float64, len(grid)), t.steps(len(grid))
 	err = parallel.For(ctx, len(grid), func(i int) (err error) {
+		defer stepped()
 		losses[i], err = loss(grid[i])
 		return err
 	})

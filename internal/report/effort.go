@@ -57,7 +57,7 @@ func (e EffortEstimates) Text(t *Text) {
 	total := e.Total
 	t.Heading("Total %s of %s", e.Target, number.Count(total.Rows, "row"))
 	if others := len(e.Rows) - total.Rows; others > 0 {
-		t.Line("That leaves out %s, blank or repeating an item.", number.Count(others, "row"))
+		t.Line("That leaves out %s: blank, a total, or the repeat of an item.", number.Count(others, "row"))
 	}
 	t.Paragraph("Expect %s. The median is %s, and 8 times in 10 it lies between %s and %s.", number.Short(total.Mean), number.Short(total.P50), number.Short(total.P10), number.Short(total.P90))
 	if total.WithinBudget != nil {

@@ -21,6 +21,9 @@ type Leak struct {
 	// Columns are those to leave out. A size or estimate from which the other
 	// column was evidently worked out is not among them.
 	Columns []string `json:"columns"`
+	// Joint says that Columns are the factors of a product, any of which may be
+	// fair once another is left out.
+	Joint bool `json:"-"`
 }
 
 const (
@@ -284,10 +287,12 @@ func (s *leakSearch) findProducts() {
 		slices.Sort(x)
 		if median, spread := x[len(x)/2], x[len(x)*3/4]-x[len(x)/4]; spread < 0.03 || math.Abs(median) < 0.03 && spread < 0.1 {
 			culprits := rates(terms)
+			joint := len(culprits) == len(terms)
 			if len(culprits) == 1 {
 				culprits = append(culprits, s.variants(culprits[0], terms)...)
 			}
 			s.convict(formula(terms, signs, " × ", " / "), culprits...)
+			s.leaks[len(s.leaks)-1].Joint = joint
 		}
 	})
 }
