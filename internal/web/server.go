@@ -7,22 +7,17 @@ package web
 
 import (
 	"context"
-	"embed"
 	"encoding/json"
 	"errors"
 	"io"
 	"log"
 	"net"
 	"net/http"
-	"path"
 	"runtime"
 	"time"
 
 	"github.com/credence/credence/elicit"
 )
-
-//go:embed assets
-var assets embed.FS
 
 // The limits of one request.
 const (
@@ -66,17 +61,16 @@ func New(options Options) (*Server, error) {
 	if _, err := s.source.current(); err != nil {
 		return nil, err
 	}
-	s.routes.HandleFunc("GET /assets/{name}", func(w http.ResponseWriter, r *http.Request) { serveAsset(w, r, r.PathValue("name")) })
+	s.routes.HandleFunc("GET /assets/{name}", serveAsset)
 	s.routes.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
 		if visitorOf(r).facilitates() {
-			serveAsset(w, r, "explore.html")
+			view("explore").ServeHTTP(w, r)
 		} else {
-			serveAsset(w, r, "interview.html")
+			view("interview").ServeHTTP(w, r)
 		}
 	})
-	for _, page := range []string{"interview", "experts"} {
-		s.routes.Handle("GET /"+page, facilitatorOnly(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { serveAsset(w, r, page+".html") })))
-	}
+	s.routes.Handle("GET /interview", facilitatorOnly(view("interview")))
+	s.routes.Handle("GET /experts", facilitatorOnly(view("experts")))
 	for pattern, call := range map[string]endpoint{
 		"GET /api/status": s.status, "GET /api/network": s.network, "GET /api/answer": s.queued(s.answer), "GET /api/explain": s.queued(s.explain),
 		"GET /api/experts": s.experts, "POST /api/invite": s.invite,
@@ -106,18 +100,6 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	defer cancel()
 	_ = server.Shutdown(grace) // a browser's spare connections outlast the grace
 	return server.Close()
-}
-
-func serveAsset(w http.ResponseWriter, r *http.Request, name string) {
-	// The system's table of types is not used, since on Windows it can call a script plain text.
-	kind := map[string]string{".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}[path.Ext(name)]
-	content, err := assets.ReadFile("assets/" + name)
-	if err != nil {
-		http.NotFound(w, r)
-		return
-	}
-	w.Header().Set("Content-Type", kind+"; charset=utf-8")
-	_, _ = w.Write(content) // a browser that has gone needs no answer
 }
 
 // endpoint answers with a value as JSON, or with an error for the page to show.

@@ -54,7 +54,7 @@ type Card struct {
 
 // Network draws a model with a card for each node.
 func Network(m *elicit.Model, cards []Card) Picture {
-	const margin, aspect = 4, 0.8
+	const margin, aspect = 4, 1
 	height := func(v int) float64 {
 		if cards[v].Shares != nil {
 			return CardHeight(&m.Nodes[v])

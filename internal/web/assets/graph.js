@@ -1,6 +1,9 @@
 // Draws the network's cards and arcs, and keeps their bars up to date.
 import { html, percent, put, svg } from "./dom.js";
 
+// With more nodes than this, gliding bars would slow a click down.
+const mostAnimated = 60;
+
 const pixels = (number) => `${number}px`;
 
 function makeState(state, onClick) {
@@ -20,14 +23,13 @@ function setText(element, text = "") {
 }
 
 export class Graph {
-  #world;
   #cards;
   #arcs;
   #target = -1;
 
   // handlers has onState(node, state), onName(node) and onFocus(node).
   constructor(world, network, handlers) {
-    this.#world = world;
+    world.classList.toggle("animated", network.nodes.length <= mostAnimated);
     this.#arcs = network.arcs.map((arc) => ({ ...arc, element: svg("path", { d: arc.path }) }));
     this.#cards = network.nodes.map((node, v) => this.#makeCard(node, v, handlers));
     const tip = svg("marker", { id: "tip", markerUnits: "userSpaceOnUse", markerWidth: 9, markerHeight: 9, refX: 4.5, refY: 1 }, svg("path", { d: "M0 0H9L4.5 9Z" }));
@@ -96,7 +98,6 @@ export class Graph {
   search(text) {
     const wanted = text.trim().toLowerCase();
     const namesOf = (node) => [node.name.toLowerCase(), node.title.toLowerCase()];
-    this.#world.classList.toggle("searching", wanted !== "");
     return this.#cards
       .filter(({ node, element }) => element.classList.toggle("found", wanted !== "" && namesOf(node).some((name) => name.includes(wanted))))
       .map((card) => card.node)
