@@ -102,12 +102,16 @@ func (s *Server) promptOf(r *http.Request, id string) (*elicit.Interview, *elici
 	return iv, p, nil
 }
 
+func (s *Server) readReply(r *http.Request, into *replyRequest) (*elicit.Interview, *elicit.Prompt, error) {
+	if err := readJSON(r, into); err != nil {
+		return nil, nil, err
+	}
+	return s.promptOf(r, into.ID)
+}
+
 func (s *Server) save(r *http.Request) (any, error) {
 	var request replyRequest
-	if err := readJSON(r, &request); err != nil {
-		return nil, err
-	}
-	iv, p, err := s.promptOf(r, request.ID)
+	iv, p, err := s.readReply(r, &request)
 	if err != nil {
 		return nil, err
 	}

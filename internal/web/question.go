@@ -120,10 +120,7 @@ type preview struct {
 
 func (s *Server) preview(r *http.Request) (any, error) {
 	var request replyRequest
-	if err := readJSON(r, &request); err != nil {
-		return nil, err
-	}
-	iv, p, err := s.promptOf(r, request.ID)
+	iv, p, err := s.readReply(r, &request)
 	if err != nil {
 		return nil, err
 	}
