@@ -57,8 +57,11 @@ func syntaxFault(m *elicit.Model, text []byte, err error) error {
 	if _, scanErr := fmt.Sscanf(cause, "line %d:", &line); scanErr == nil {
 		_, cause, _ = strings.Cut(cause, ": ")
 	}
-	if bytes.Contains(text, []byte("\n\t")) {
-		cause += " (YAML is indented with spaces, not tabs)"
+	// What text picks up when it is pasted, and the parser's message does not name.
+	for _, slip := range [][2]string{{"\n\t", "YAML is indented with spaces, not tabs"}, {"\u00a0", "the file has no-break spaces"}, {"```", "remove the lines of ```"}} {
+		if bytes.Contains(text, []byte(slip[0])) {
+			cause += " (" + slip[1] + ")"
+		}
 	}
 	return m.Fault(-1, line, errors.New("not valid YAML: "+cause))
 }

@@ -177,6 +177,8 @@ func (b *Binding) Findings(findings []elicit.Finding, cells []string) ([]elicit.
 		if err != nil {
 			if table.IsMissingCode(cell) {
 				continue
+			} else if folded, foldedErr := b.Model.Find(node, table.Fold(cell), b.readNumber); foldedErr == nil {
+				finding = folded
 			} else if finding.State = abbreviated(cell, b.Model.Nodes[node].States); finding.State < 0 {
 				return findings, fmt.Errorf("column %s: %w", b.Header[column], err)
 			}
