@@ -102,7 +102,7 @@ func (m *Model) Review(ctx context.Context, options bn.Options) (*Review, error)
 
 // withStandIn returns the model with one expert, who gives the middle of the scale for everything.
 func (m *Model) withStandIn() *Model {
-	standIn := Expert{Weight: 1, Spread: Spread{Reliability: new(0.0)}, Answers: map[int]*Answers{}}
+	standIn := Expert{Name: "stand-in", Weight: 1, Spread: Spread{Reliability: new(0.0)}, Answers: map[int]*Answers{}}
 	for v := range m.Nodes {
 		middle := &Estimate{Value: m.Nodes[v].Scale.Outward(50)}
 		if m.HasCases(v) {

@@ -205,6 +205,9 @@ func (m *Model) CheckExpert(e *Expert, faults *Faults) {
 		}
 	}
 	own(-1, e.Line, errors.Join(e.Spread.Check(nil), checkWeight("the expert", e.Weight)))
+	if e.Name == "" || e.Name != strings.TrimSpace(e.Name) {
+		faults.Add(m, -1, e.Line, fmt.Errorf("an expert's name must not be empty, or start or end with a space: %q", e.Name))
+	}
 	needsSpread := false
 	for _, v := range slices.Sorted(maps.Keys(e.Answers)) {
 		if v < 0 || v >= len(m.Nodes) || e.Answers[v] == nil || m.Nodes[v].Kind() != KindElicited {

@@ -254,7 +254,7 @@ func shapeOf(cells []string, inUse, holdsValues []bool) (shape rowShape) {
 			continue
 		case holdsValues[c] && looksLikeValue(cells[c]):
 			shape.values++
-		case holdsValues[c] && !isMissingValue(cells[c]):
+		case holdsValues[c] && !IsMissingCode(cells[c]):
 			shape.words++
 		}
 		seen[cells[c]] = true

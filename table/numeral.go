@@ -150,9 +150,9 @@ func isMissing(cell string) bool {
 	return false
 }
 
-// isMissingValue adds the codes that mean no value among numbers or dates, but
-// could be labels elsewhere.
-func isMissingValue(cell string) bool {
+// IsMissingCode reports whether a cell is a usual code for no value. That includes
+// those, such as None, that could be labels outside a column of numbers or dates.
+func IsMissingCode(cell string) bool {
 	if len(cell) > len("null") {
 		return false
 	}

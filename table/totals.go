@@ -42,7 +42,7 @@ func (g *grid) dropTotals(l *layout) (notes []string) {
 // rowLabel returns a row's first text, folded, unless the row above has it too.
 func (g *grid) rowLabel(row int) string {
 	for _, cells := range g.cells {
-		if cells == nil || isMissingValue(cells[row]) {
+		if cells == nil || IsMissingCode(cells[row]) {
 			continue
 		}
 		if _, isNumber := readNumeral(cells[row]); !isNumber {

@@ -112,7 +112,7 @@ func (ty *typist) survey(c int, cells []string) (s survey) {
 					s.orders[i]++
 				}
 			}
-		} else if !isMissingValue(cell) {
+		} else if !IsMissingCode(cell) {
 			s.words, s.someWords = s.words+1, withFew(s.someWords, cell)
 		}
 	}
@@ -199,7 +199,7 @@ func (ty *typist) readNumbers(column *Column, inColumn, inFile marks) error {
 	for row, cell := range column.text {
 		n, ok := readNumeral(cell)
 		switch {
-		case !ok && isMissingValue(cell):
+		case !ok && IsMissingCode(cell):
 			column.Values[row] = math.NaN()
 		case !ok:
 			return ty.strayError(column, row)
@@ -227,7 +227,7 @@ func (ty *typist) readDates(c int, column *Column, s survey, inFile DateOrder) e
 	}
 	column.Values = make([]float64, len(column.text))
 	for row, cell := range column.text {
-		if isMissingValue(cell) {
+		if IsMissingCode(cell) {
 			column.Values[row] = math.NaN()
 			continue
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/credence/credence/internal/cli"
 	_ "github.com/credence/credence/internal/heap"
+	_ "github.com/credence/credence/internal/hugepages"
 )
 
 func main() {

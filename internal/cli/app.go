@@ -68,9 +68,7 @@ func run(ctx context.Context, args []string, std streams) error {
 		ExitErrHandler:            func(*cli.Context, error) {},
 	}
 	for _, c := range commands() {
-		if c.name != "" {
-			app.Commands = append(app.Commands, c.build(std, args))
-		}
+		app.Commands = append(app.Commands, c.build(std, args))
 	}
 	if len(args) > 0 && args[0] == completeWord {
 		for _, word := range completions(app.Commands, args[1:]) {

@@ -1,10 +1,6 @@
-// Package heap tunes the memory of a process that is usually over in
-// milliseconds. Import it for its effect, from package main only.
-//
-// Such a process spends much of its time on page faults, and on collections that
-// free nothing. The tuning is done at initialisation, and imports next to
-// nothing, so that it comes before the large libraries' initialisation. Setting
-// GOGC or GOMEMLIMIT turns it off.
+// Package heap spares a short run the collections that free nothing, by giving a
+// small heap room to grow. Large heaps are collected as usual. Import it for its
+// effect, from package main only; setting GOGC or GOMEMLIMIT turns it off.
 package heap
 
 import (
@@ -25,7 +21,6 @@ func init() {
 		return
 	}
 	allow(leastHeap)
-	useHugePages()
 }
 
 // allow gives a heap with so many live bytes its headroom, and does so again after the next collection.

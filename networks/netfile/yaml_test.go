@@ -169,6 +169,7 @@ func TestYAMLRefusals(t *testing.T) {
 		"it is not a network":         "",
 		"n.yaml:2: not valid YAML":    "nodes:\n\tA: 1\n",
 		"no-break spaces":             "version:\u00a01\nnodes: {}\n",
+		"must not be empty":           "nodes: {A: {states: [a, b]}}\nexperts: {'ana ': {}}\n",
 		"this credence reads version": "version: 2\nnodes: {}\n",
 		"aliases repeat":              bomb,
 		"nest deeper":                 "a: &a [*a]\n",

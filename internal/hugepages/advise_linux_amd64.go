@@ -1,6 +1,6 @@
 //go:build !purego
 
-package heap
+package hugepages
 
 import (
 	"syscall"
@@ -9,6 +9,8 @@ import (
 
 const (
 	hugePage = 2 << 20
+	// probe is large enough to be placed at the end of the heap in use.
+	probe = 64 << 10
 	// advised is the size of the stack that growStack's frame needs.
 	advised = 64 << 20
 )
@@ -16,17 +18,15 @@ const (
 // skipped keeps two blocks that are never touched.
 var skipped [2][]byte
 
-// useHugePages asks for huge pages under the memory that the heap will use next.
-// Linux mostly grants them only on request, and they cost a tenth as much to
-// touch first. It is advice: if a step has no effect, the process is only slower.
+// This is advice: if a step has no effect, the process is only slower.
 //
 // The runtime drops such advice when it maps more heap, so the memory has to be
 // mapped and free first. A goroutine's stack is the one thing that is freed
 // without a collection, hence the goroutine with a huge frame.
-func useHugePages() {
+func init() {
 	// The stretch in use has small pages already, so move past it.
-	skipped[0] = make([]byte, hugePage/2)
-	next := uintptr(unsafe.Pointer(&skipped[0][0])) + hugePage/2
+	skipped[0] = make([]byte, probe)
+	next := uintptr(unsafe.Pointer(&skipped[0][0])) + probe
 	skipped[1] = make([]byte, -next%hugePage)
 	done := make(chan struct{})
 	go func() {

@@ -1,5 +1,0 @@
-//go:build !linux || !amd64 || purego
-
-package heap
-
-func useHugePages() {}
