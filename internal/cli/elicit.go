@@ -71,9 +71,9 @@ func runElicit(c *call) error {
 	}
 	c.noteNewExpert(iv)
 	session := elicit.NewSession(iv, netfile.Store(ctx, path))
-	onScreen := report.IsTerminal(c.stdin) && report.IsTerminal(c.stderr) && os.Getenv("TERM") != "dumb"
-	if onScreen {
-		err = c.interviewOnScreen(session)
+	var accepted []elicit.Verification
+	if report.IsTerminal(c.stdin) && report.IsTerminal(c.stderr) && os.Getenv("TERM") != "dumb" {
+		accepted, err = c.interviewOnScreen(session)
 	} else {
 		err = c.interviewByLine(session)
 	}
@@ -86,7 +86,7 @@ func runElicit(c *call) error {
 		}
 		return err
 	}
-	return c.endInterview(session, onScreen)
+	return c.endInterview(session, accepted)
 }
 
 // noteNewExpert guards against a misspelt name, which would start a second expert.
@@ -100,25 +100,21 @@ func (c *call) noteNewExpert(iv *elicit.Interview) {
 	}
 }
 
-func (c *call) endInterview(session *elicit.Session, onScreen bool) error {
+// endInterview stores the accepted proposals of weights, and prints the outcome.
+func (c *call) endInterview(session *elicit.Session, accepted []elicit.Verification) error {
 	outcome, err := session.Outcome(c.Context.Context)
 	if err != nil {
 		return err
 	}
+	if c.Bool("adopt-weights") {
+		accepted = withProposals(outcome)
+	}
 	result := report.InterviewOutcome{Outcome: outcome, Saved: session.Given()}
-	for _, v := range outcome.Verifications {
-		adopt := v.Proposal != nil && c.Bool("adopt-weights")
-		if v.Proposal != nil && !adopt && onScreen {
-			if adopt, err = c.confirmWeights(v); err != nil {
-				return err
-			}
+	for _, v := range accepted {
+		if err := session.Adopt(v); err != nil {
+			return fmt.Errorf("the weights of %s: %w", v.Node, err)
 		}
-		if adopt {
-			if err := session.Adopt(v); err != nil {
-				return fmt.Errorf("the weights of %s: %w", v.Node, err)
-			}
-			result.Adopted = append(result.Adopted, v.Node)
-		}
+		result.Adopted = append(result.Adopted, v.Node)
 	}
 	if len(result.Adopted) > 0 {
 		outcome.Estimate, outcome.NoEstimate = session.Estimate(c.Context.Context)

@@ -39,18 +39,28 @@ type interviewScreen struct {
 	problem       error
 	width, height int
 	done          bool
+	next          *proposalScreen
 }
 
-func (c *call) interviewOnScreen(session *elicit.Session) error {
-	screen := &interviewScreen{session: session, width: screenWidth, height: screenHeight}
+// interviewOnScreen returns the proposals of weights that the expert accepted.
+func (c *call) interviewOnScreen(session *elicit.Session) ([]elicit.Verification, error) {
+	ctx := c.Context.Context
+	proposals := &proposalScreen{}
+	if session.Options.Verify > 0 && !c.Bool("adopt-weights") {
+		proposals.outcome = func() (*elicit.Outcome, error) { return session.Outcome(ctx) }
+	}
+	screen := &interviewScreen{session: session, next: proposals, width: screenWidth, height: screenHeight}
+	var first tea.Model = screen
 	if screen.turn(); screen.prompt == nil {
-		return nil
+		if first = proposals; !proposals.start() {
+			return nil, proposals.err
+		}
 	}
-	_, err := tea.NewProgram(screen, tea.WithContext(c.Context.Context), tea.WithInput(c.stdin), tea.WithOutput(c.stderr)).Run()
+	_, err := tea.NewProgram(first, tea.WithContext(ctx), tea.WithInput(c.stdin), tea.WithOutput(c.stderr)).Run()
 	if errors.Is(err, tea.ErrInterrupted) {
-		return context.Canceled
+		err = context.Canceled
 	}
-	return cmp.Or(c.Context.Context.Err(), err)
+	return proposals.accepted, cmp.Or(ctx.Err(), err, proposals.err)
 }
 
 // turn shows the session's current question.
@@ -102,9 +112,15 @@ func (s *interviewScreen) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.WindowSizeMsg:
 		s.width, s.height = cmp.Or(msg.Width, screenWidth), cmp.Or(msg.Height, screenHeight)
 	case tea.KeyPressMsg:
-		if !s.done {
-			return s, s.press(msg)
+		if s.done {
+			break
 		}
+		// Stopping early leads to no proposal.
+		cmd := s.press(msg)
+		if s.done && s.prompt == nil && msg.String() != "ctrl+c" && s.next.start() {
+			return s.next, nil
+		}
+		return s, cmd
 	case tea.PasteMsg:
 		if s.prompt != nil {
 			s.fields[s.focus].Update(msg)
@@ -239,20 +255,4 @@ func (s *interviewScreen) meaning(bars int) string {
 	}
 	_ = text.Flush() // a builder takes everything
 	return strings.TrimSuffix(out.String(), "\n")
-}
-
-// confirmWeights asks whether to store the weights that a verification proposes.
-func (c *call) confirmWeights(v elicit.Verification) (bool, error) {
-	text := report.NewText(c.stderr)
-	report.InterviewVerification(text, v)
-	if err := text.Flush(); err != nil {
-		return false, err
-	}
-	adopt := v.Proposal.HeldOut < v.Mean
-	question := huh.NewConfirm().Title("Store these weights?").Value(&adopt)
-	err := huh.NewForm(huh.NewGroup(question)).WithTheme(huh.ThemeFunc(huh.ThemeBase16)).WithInput(c.stdin).WithOutput(c.stderr).RunWithContext(c.Context.Context)
-	if errors.Is(err, huh.ErrUserAborted) {
-		err = context.Canceled
-	}
-	return adopt, cmp.Or(c.Context.Context.Err(), err)
 }

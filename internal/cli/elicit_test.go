@@ -115,7 +115,7 @@ func TestElicitScreen(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	screen := &interviewScreen{session: elicit.NewSession(iv, netfile.Store(t.Context(), path)), width: screenWidth, height: screenHeight}
+	screen := &interviewScreen{session: elicit.NewSession(iv, netfile.Store(t.Context(), path)), next: &proposalScreen{}, width: screenWidth, height: screenHeight}
 	screen.turn()
 	// shows types keys, with \r for enter and ^ and _ for the arrows, and looks for texts on the screen.
 	shows := func(keys string, texts ...string) {
@@ -149,5 +149,23 @@ func TestElicitScreen(t *testing.T) {
 	shows("90\r___", "That was the last question")
 	if shows("\r"); !screen.done || !strings.Contains(contentOf(t, path), "highest: {value: 90") {
 		t.Errorf("done is %v, with:\n%s", screen.done, contentOf(t, path))
+	}
+}
+
+func TestElicitAsksBeforeStoringWeights(t *testing.T) {
+	proposal := func(node string, heldOut float64) elicit.Verification {
+		return elicit.Verification{InterpolationError: elicit.InterpolationError{Node: node, Mean: 0.3}, Proposal: &elicit.WeightProposal{HeldOut: heldOut}}
+	}
+	screen := &proposalScreen{outcome: func() (*elicit.Outcome, error) {
+		return &elicit.Outcome{Verifications: []elicit.Verification{{}, proposal("better", 0.1), proposal("worse", 0.4), proposal("wanted", 0.4), proposal("unwanted", 0.1)}}, nil
+	}}
+	if !screen.start() || !strings.Contains(screen.View().Content, "better") {
+		t.Fatal("the first proposal is not shown")
+	}
+	for _, code := range []rune{tea.KeyEnter, tea.KeyEnter, tea.KeyLeft, tea.KeyEnter, 'n', 'y'} {
+		screen.Update(tea.KeyPressMsg{Code: code})
+	}
+	if len(screen.accepted) != 2 || screen.accepted[0].Node != "better" || screen.accepted[1].Node != "wanted" {
+		t.Errorf("accepted %v", screen.accepted)
 	}
 }
