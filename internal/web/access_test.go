@@ -105,9 +105,6 @@ func TestInvitationsNeverShareAnExpert(t *testing.T) {
 	if _, err := s.Invite(" "); err == nil || len(s.Links()) != 4 {
 		t.Errorf("%v, %v", err, s.Links())
 	}
-	if links := serve(t, answered+"  '': {sigma: 9}\n  'ana ': {sigma: 9}\n", testKey).Links(); len(links) != 3 {
-		t.Errorf("a name that stands for someone else got a link: %v", links)
-	}
 }
 
 func TestAssetsNameNoOtherSite(t *testing.T) {

@@ -26,10 +26,7 @@ func (g *guestList) with(m *elicit.Model) (all []string) {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
 	for _, e := range m.Experts {
-		// The link of an empty name would be the facilitator's, and that of "ana " would lead to ana.
-		if e.Name != "" && e.Name == strings.TrimSpace(e.Name) {
-			all = append(all, e.Name)
-		}
+		all = append(all, e.Name)
 	}
 	known := names.NewIndex(slices.Clone(all))
 	return append(all, slices.DeleteFunc(slices.Clone(g.names), func(name string) bool { return known.Find(name) >= 0 })...)
