@@ -46,11 +46,19 @@ func (q *Question) Evidence() bn.Evidence {
 // Under returns the question with more findings, which give way to its own on the same node.
 func (q Question) Under(name string, findings []Finding) Question {
 	own := q.Findings
-	q.Name, q.Findings = name, slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool {
+	q.Name = name
+	q.Findings = slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool {
 		return slices.ContainsFunc(own, func(o Finding) bool { return o.Node == f.Node })
 	})
 	q.Findings = append(q.Findings, own...)
 	return q
+}
+
+// InScenario returns the question with a scenario's findings, which give way to
+// its own and to the panel's interventions.
+func (p *Panel) InScenario(q Question, scenario Scenario) Question {
+	findings := slices.DeleteFunc(slices.Clone(scenario.Findings), func(f Finding) bool { return p.isSet(f.Node) })
+	return q.Under(scenario.Name, findings)
 }
 
 // Result is a panel's answer to a question.
@@ -136,29 +144,52 @@ func (p *Panel) MostProbable(ctx context.Context, evidence bn.Evidence) (*bn.Exp
 	return best, nil
 }
 
+// approximate leaves out a member none of whose samples agree with the evidence,
+// as exact inference leaves out one for whom it is impossible.
 func (r *Result) approximate(ctx context.Context) error {
 	p, evidence := r.Panel, r.Question.Evidence()
-	r.Answer, r.StandardErrors = &Answer{panel: p}, map[int][]float64{}
-	inverseSize := 0.0
-	for _, member := range p.Members {
+	r.Answer = &Answer{panel: p, posteriors: make([]bn.Posterior, len(p.Members))}
+	sampled := make([]*bn.Approximation, len(p.Members))
+	agreed := false
+	for i, member := range p.Members {
 		own, err := member.Engine.Approximate(ctx, evidence, p.newQuery(r.Nodes).want, r.Question.Samples, r.Question.Random)
-		if err != nil {
+		switch {
+		case err == bn.ErrNoSample:
+			r.posteriors[i].Err = err
+		case err != nil:
 			return err
+		default:
+			sampled[i], r.posteriors[i] = own, own.Posterior
+			agreed = agreed || member.Share > 0
 		}
-		r.posteriors = append(r.posteriors, own.Posterior)
-		inverseSize += member.Share * member.Share / own.EffectiveSize
-		for _, v := range r.Nodes {
-			if r.StandardErrors[v] == nil {
-				r.StandardErrors[v] = make([]float64, len(own.Marginal(v)))
-			}
-			for state, standardError := range own.Errors.Marginal(v) {
-				r.StandardErrors[v][state] = math.Hypot(r.StandardErrors[v][state], member.Share*standardError)
+	}
+	if !agreed {
+		return bn.ErrNoSample
+	}
+	r.pool(ctx, evidence)
+	r.poolErrors(sampled)
+	return r.Err
+}
+
+// poolErrors adds up the errors of the members' samples, which are independent.
+func (r *Result) poolErrors(sampled []*bn.Approximation) {
+	r.StandardErrors = map[int][]float64{}
+	for _, v := range r.Nodes {
+		r.StandardErrors[v] = make([]float64, len(r.Panel.Model.Nodes[v].States))
+	}
+	inverseSize := 0.0
+	for i, share := range r.shares {
+		if share == 0 {
+			continue
+		}
+		inverseSize += share * share / sampled[i].EffectiveSize
+		for v, pooled := range r.StandardErrors {
+			for state, own := range sampled[i].Errors.Marginal(v) {
+				pooled[state] = math.Hypot(pooled[state], share*own)
 			}
 		}
 	}
 	r.EffectiveSamples = 1 / inverseSize
-	r.pool(ctx, evidence)
-	return r.Err
 }
 
 // Sample draws a state for every node, from the network of a member who is

@@ -49,9 +49,9 @@ func (f *fit) learnable(node int) bool {
 	return f.panel.Model.Nodes[node].Kind() == KindElicited || len(f.panel.Members[0].forms[node].hidden) == 0
 }
 
-func (p *Panel) fit(ctx context.Context, records bn.Records, prior float64) (*fit, error) {
+func (p *Panel) fit(ctx context.Context, records bn.Records, options LearnOptions) (*fit, error) {
 	f := &fit{panel: p}
-	if err := f.makeSlots(prior); err != nil {
+	if err := f.makeSlots(options); err != nil {
 		return nil, err
 	}
 	var families []int
@@ -71,12 +71,13 @@ func (p *Panel) fit(ctx context.Context, records bn.Records, prior float64) (*fi
 			s.maximize()
 		}
 		f.iterations++
-		f.converged, last = complete || math.Abs(logLikelihood-last) <= settled*floats.Sum(records.Weights), logLikelihood
+		f.converged = complete || math.Abs(logLikelihood-last) <= settled*floats.Sum(records.Weights)
+		last = logLikelihood
 	}
 	return f, nil
 }
 
-func (f *fit) makeSlots(prior float64) error {
+func (f *fit) makeSlots(options LearnOptions) error {
 	p, m := f.panel, f.panel.Model
 	f.slotOf = make([][]*slot, len(p.Members))
 	for i, member := range p.Members {
@@ -88,19 +89,27 @@ func (f *fit) makeSlots(prior float64) error {
 				continue
 			}
 			own := *member.forms[v]
-			s := &slot{model: m, node: v, earlier: r.learned, learned: r.learned, given: own.table, before: own.table, prior: prior, form: &own, counts: make([]float64, len(own.table))}
+			s := &slot{
+				model: m, node: v, earlier: r.learned, given: own.table, before: own.table, prior: options.PriorRecords,
+				counts: make([]float64, len(own.table)), learned: r.learned, form: &own,
+			}
+			if options.KeepPriors && r.learned != nil {
+				s.prior = r.learned.PriorRecords
+			}
 			if r.author != nil {
 				s.owner = member
 			}
 			if hasCounts := r.learned != nil && len(r.learned.Counts) > 0; hasCounts {
 				given, err := m.build(v, r.author, nil, true)
-				if s.given = given.table; err != nil {
+				if err != nil {
 					return m.Fault(v, 0, err)
 				}
+				s.given = given.table
 			} else if r.author != nil && m.Wide(v) {
 				s.judgment = m.judge(v, r.author, nil)
 			}
-			f.slots, f.slotOf[i][v] = append(f.slots, s), s
+			f.slots = append(f.slots, s)
+			f.slotOf[i][v] = s
 		}
 	}
 	return nil

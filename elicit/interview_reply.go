@@ -72,29 +72,15 @@ func (iv *Interview) ParseLine(p *Prompt, line string) Reply {
 
 func (r *Range) holds(value float64) bool { return r.P10 <= value && value <= r.P90 }
 
-// readAmount reads a number that may end in a unit, or in its singular.
-func readAmount(text, unit string) (float64, error) {
-	text = strings.TrimSpace(text)
+// readAmount reads a reply's number, whose unit has been dropped.
+func readAmount(text string) (float64, error) {
 	if text == "" {
 		return 0, errors.New("the answer is empty")
-	}
-	for _, ending := range []string{unit, strings.TrimSuffix(unit, "s")} {
-		if at := len(text) - len(ending); at > 0 && strings.EqualFold(text[at:], ending) {
-			return number.Typed(text[:at])
-		}
-	}
-	if amount, found := strings.CutPrefix(text, unit); found && amount != "" {
-		return number.Typed(amount) // as in $1200
 	}
 	return number.Typed(text)
 }
 
-func (n *Node) readAmount(text string) (float64, error) {
-	if n.Scale == nil {
-		return readAmount(text, "%")
-	}
-	return readAmount(text, n.Scale.Unit)
-}
+func (n *Node) readAmount(text string) (float64, error) { return readAmount(n.Scale.WithoutUnit(text)) }
 
 // readValue reads a number on the node's scale, or a state's name, which stands for the state's middle.
 func (n *Node) readValue(text string) (float64, error) {
@@ -159,13 +145,13 @@ func readFigure(p *Prompt, text string) (PromptKind, float64, error) {
 	}
 	percent := strings.HasSuffix(text, "%")
 	if kind == AskReliability {
-		value, err := readAmount(text, "%")
+		value, err := readAmount(withoutUnit(text, "%"))
 		if percent {
 			value /= 100
 		}
 		return kind, value, cmp.Or(err, Spread{Reliability: &value}.Check(nil))
 	}
-	value, err := readAmount(text, p.Unit)
+	value, err := readAmount(withoutUnit(text, p.Unit))
 	switch {
 	case err != nil && kind == AskHitRate && !strings.ContainsFunc(text, unicode.IsDigit):
 		err = fmt.Errorf(`%w; with no record of past estimates, write a reliability from 0 to 1, as in "reliability 0.4"`, err)

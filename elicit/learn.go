@@ -25,6 +25,8 @@ const MaxPriorRecords = 1e12
 type LearnOptions struct {
 	// PriorRecords is how many records each row of a table, or each case of a wide node, is worth.
 	PriorRecords float64
+	// KeepPriors makes a table that has learned before keep the prior that it had then.
+	KeepPriors bool
 	// Folds, if at least 2, adds a cross-validation with splits from Random.
 	Folds  int
 	Random *rand.Rand
@@ -90,13 +92,14 @@ func (p *Panel) Learn(ctx context.Context, records []bn.Evidence, options LearnO
 			options.Progress(done, folds+1)
 		}
 	}
-	fit, err := p.fit(ctx, distinct(records), options.PriorRecords)
+	fit, err := p.fit(ctx, distinct(records), options)
 	if err != nil {
 		return nil, err
 	}
 	progress(1)
 	lesson := fit.lesson()
-	if lesson.Records = len(records); folds > 0 {
+	lesson.Records = len(records)
+	if folds > 0 {
 		lesson.HeldOut, err = p.crossValidate(ctx, records, folds, options, progress)
 	}
 	return lesson, err
@@ -133,7 +136,7 @@ func (p *Panel) crossValidate(ctx context.Context, records []bn.Evidence, folds 
 				train = append(train, record)
 			}
 		}
-		fit, err := p.fit(ctx, distinct(train), options.PriorRecords)
+		fit, err := p.fit(ctx, distinct(train), options)
 		if err != nil {
 			return nil, err
 		}
@@ -180,20 +183,25 @@ func (f *fit) lesson() *Lesson {
 		if change.Records > 0 {
 			learned = s.stored()
 		}
-		if s.owner == nil {
+		switch {
+		case s.owner == nil:
 			lesson.Model.Nodes[s.node].Learned = learned
-		} else if change.Expert = s.owner.Name; learned == nil {
+		case learned == nil:
 			delete(lesson.Model.Experts[s.owner.expert].Learned, s.node)
-		} else {
+		default:
 			lesson.Model.Experts[s.owner.expert].Learned[s.node] = learned
 		}
+		if change.Records == 0 {
+			continue
+		}
+		if s.owner != nil {
+			change.Expert = s.owner.Name
+		}
 		size := len(m.Nodes[s.node].States)
-		for at := 0; at < len(s.counts) && change.Records > 0; at += size {
+		for at := 0; at < len(s.counts); at += size {
 			change.Distance += floats.Sum(s.counts[at:at+size]) / change.Records * TotalVariation(s.before[at:at+size], s.form.table[at:at+size])
 		}
-		if change.Records > 0 {
-			lesson.Changes = append(lesson.Changes, change)
-		}
+		lesson.Changes = append(lesson.Changes, change)
 	}
 	for v := range m.Nodes {
 		if !f.learnable(v) {

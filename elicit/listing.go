@@ -36,9 +36,15 @@ func (m *Model) Listings(node int, options Options) (all []Listing, err error) {
 	if err := m.Validate(); err != nil {
 		return nil, err
 	}
+	chosen := -1
+	if options.Expert != "" {
+		if chosen, err = m.FindExpert(options.Expert); err != nil {
+			return nil, m.Fault(-1, 0, err)
+		}
+	}
 	experts := []*Expert{nil}
 	if m.Nodes[node].Kind() == KindElicited {
-		if experts, err = m.finishers(node, options.Expert); err != nil {
+		if experts, err = m.finishers(node, chosen); err != nil {
 			return nil, m.Fault(node, 0, err)
 		}
 	}
@@ -59,13 +65,8 @@ func (m *Model) Listings(node int, options Options) (all []Listing, err error) {
 	return all, nil
 }
 
-func (m *Model) finishers(node int, only string) (experts []*Expert, err error) {
-	chosen := -1
-	if only != "" {
-		if chosen, err = m.FindExpert(only); err != nil {
-			return nil, err
-		}
-	}
+// finishers lists the experts who have finished a node; only the chosen one, unless that is -1.
+func (m *Model) finishers(node, chosen int) (experts []*Expert, err error) {
 	for e := range m.Experts {
 		if (chosen < 0 || e == chosen) && m.OpenQuestions(node, &m.Experts[e]) == 0 {
 			experts = append(experts, &m.Experts[e])

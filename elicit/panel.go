@@ -63,6 +63,9 @@ func NewPanel(model *Model, options Options) (*Panel, error) {
 	if err := p.buildForms(); err != nil {
 		return nil, err
 	}
+	if err := p.intervene(); err != nil {
+		return nil, err
+	}
 	return p, p.compile()
 }
 
@@ -91,10 +94,13 @@ func (p *Panel) seat() error {
 	}
 	for _, member := range p.Members {
 		member.authors = slices.Repeat([]int{-1}, len(m.Nodes))
-		if member.Share /= total; len(seated) == 0 || p.options.Expert != "" {
+		switch {
+		case len(seated) == 0 || p.options.Expert != "":
 			member.Share = 1
-		} else if total == 0 {
+		case total == 0:
 			return m.Fault(-1, m.Experts[0].Line, errors.New("every expert has weight 0; give one a weight, or choose one with --expert"))
+		default:
+			member.Share /= total
 		}
 	}
 	var faults Faults
@@ -120,7 +126,8 @@ func (p *Panel) chooseAuthors(node int) error {
 			ErrUnfinished, cmp.Or(m.Source, "NET"), cmp.Or(p.Members[0].Name, "NAME"))
 	}
 	for _, member := range p.Members {
-		if member.authors[node] = lender; finished[member.expert] {
+		member.authors[node] = lender
+		if finished[member.expert] {
 			member.authors[node] = member.expert
 		}
 	}
@@ -175,23 +182,51 @@ func (p *Panel) buildForms() error {
 	return faults.Err()
 }
 
-func (p *Panel) compile() error {
+func (p *Panel) compile() (err error) {
 	for _, member := range p.Members {
-		net := p.Model.assemble(member.forms)
-		var err error
-		if len(p.options.Do) > 0 {
-			if net, err = net.Intervene(p.options.Do); err != nil {
-				return err
-			}
-			for _, o := range p.options.Do {
-				member.forms[o.Node] = &form{table: net.Nodes[o.Node].Table}
-			}
-		}
-		if member.Engine, err = bn.Compile(net, p.options.Engine); err != nil {
+		if member.Engine, err = bn.Compile(p.Model.assemble(member.forms), p.options.Engine); err != nil {
 			return p.Model.Fault(-1, 0, err)
 		}
 	}
 	return nil
+}
+
+// intervene gives each node that is set a form without parents and hidden nodes, certain of its state.
+func (p *Panel) intervene() error {
+	if len(p.options.Do) == 0 {
+		return nil
+	}
+	cut, err := p.Model.assemble(p.Members[0].forms).Intervene(p.options.Do)
+	if err != nil {
+		return err
+	}
+	for _, o := range p.options.Do {
+		for _, member := range p.Members {
+			member.forms[o.Node] = &form{table: cut.Nodes[o.Node].Table}
+		}
+	}
+	return nil
+}
+
+// diagnose names the evidence that conflicts, and the interventions that bear on it.
+func (p *Panel) diagnose(ctx context.Context, evidence bn.Evidence) error {
+	heaviest := slices.MaxFunc(p.Members, func(a, b *Member) int { return cmp.Compare(a.Share, b.Share) })
+	err := heaviest.Engine.Diagnose(ctx, evidence, bn.ErrImpossible)
+	impossible, ok := errors.AsType[*bn.ImpossibleError](err)
+	if !ok || len(p.options.Do) == 0 {
+		return err
+	}
+	above := p.ancestors(impossible.Conflict.Nodes())
+	var settings []string
+	for _, o := range p.options.Do {
+		if n := &p.Model.Nodes[o.Node]; above[o.Node] {
+			settings = append(settings, n.Name+"="+n.States[o.State])
+		}
+	}
+	if len(settings) == 0 {
+		return err
+	}
+	return fmt.Errorf("%w, once an intervention sets %s", err, names.List(settings))
 }
 
 // Single returns the only member that counts, for what cannot be pooled.
@@ -268,12 +303,12 @@ func (p *Panel) isSet(node int) bool {
 // ancestors marks the given nodes and all above them, as far as no intervention cuts the way.
 func (p *Panel) ancestors(nodes []int) []bool {
 	above := make([]bool, len(p.Model.Nodes))
-	for stack := slices.Clone(nodes); len(stack) > 0; {
-		v := stack[len(stack)-1]
-		if stack = stack[:len(stack)-1]; !above[v] && !p.isSet(v) {
-			stack = append(stack, p.Model.ParentNodes(v)...)
-		}
+	depthFirst(nodes, func(v int) []int {
 		above[v] = true
-	}
+		if p.isSet(v) {
+			return nil
+		}
+		return p.Model.ParentNodes(v)
+	})
 	return above
 }

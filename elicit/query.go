@@ -97,29 +97,30 @@ func (q *Query) Answer(ctx context.Context, cases []bn.Evidence, answers []Answe
 // pool works out the shares and the evidence's probability from the members' posteriors.
 func (a *Answer) pool(ctx context.Context, evidence bn.Evidence) {
 	a.Err, a.shares = nil, a.shares[:0]
-	most, heaviest := math.Inf(-1), a.panel.Members[0]
+	most := math.Inf(-1)
 	for i, member := range a.panel.Members {
-		share, err := member.Share, a.posteriors[i].Err
-		if err != nil && err != bn.ErrImpossible {
+		share := member.Share
+		switch err := a.posteriors[i].Err; {
+		case err == bn.ErrImpossible || err == bn.ErrNoSample:
+			share = 0
+		case err != nil:
 			a.Err = err
 			return
-		} else if err != nil {
-			share = 0
-		} else if share > 0 {
+		case share > 0:
 			most = max(most, a.posteriors[i].LogEvidence)
 		}
-		if a.shares = append(a.shares, share); member.Share > heaviest.Share {
-			heaviest = member
-		}
+		a.shares = append(a.shares, share)
 	}
-	total, probability := floats.Sum(a.shares), 0.0
+	total := floats.Sum(a.shares)
 	if total == 0 {
-		a.Err = heaviest.Engine.Diagnose(ctx, evidence, bn.ErrImpossible)
+		a.Err = a.panel.diagnose(ctx, evidence)
 		return
 	}
+	probability := 0.0
 	whole := 0.0 // 1, but for rounding
 	for i, share := range a.shares {
-		if whole += a.panel.Members[i].Share; share > 0 {
+		whole += a.panel.Members[i].Share
+		if share > 0 {
 			probability += share * math.Exp(a.posteriors[i].LogEvidence-most)
 			a.shares[i] /= total
 		}
@@ -175,7 +176,8 @@ func (a *Answer) Member(member int) *Answer {
 	return own
 }
 
-// LeftOut names the members for whom the evidence is impossible.
+// LeftOut names the members for whom the evidence is impossible or, in an
+// approximate answer, none of whose samples agreed with it.
 func (a *Answer) LeftOut() (experts []string) {
 	for i, member := range a.panel.Members {
 		if a.posteriors[i].Err != nil {

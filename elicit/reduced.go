@@ -27,40 +27,90 @@ func (m *Model) HasCases(node int) bool {
 func (p *Panel) Reduced(ctx context.Context, evidence bn.Evidence, nodes []int) (map[int][]float64, error) {
 	m := p.Model
 	nodes = slices.DeleteFunc(slices.Clone(nodes), func(v int) bool { return !m.HasCases(v) || p.isSet(v) })
-	pooled, totals := map[int][]float64{}, map[int]float64{}
-	informed := p.ancestors(evidence.Nodes())
-	for _, member := range p.Members {
-		// One query serves all nodes that have a table, and no evidence to leave out.
-		plain := slices.DeleteFunc(slices.Clone(nodes), func(v int) bool { return informed[v] || len(member.forms[v].hidden) > 0 })
-		query, err := member.Engine.Prepare(bn.Want{Families: plain}, 1)
-		if err != nil {
+	pooled := map[int][]float64{}
+	for _, group := range p.groupByEvidenceBelow(evidence, nodes) {
+		if err := p.reduceGroup(ctx, group, p.evidenceAbove(evidence, group[0]), pooled); err != nil {
 			return nil, err
-		}
-		posterior := make([]bn.Posterior, 1)
-		query.Answer(ctx, []bn.Evidence{evidence}, posterior)
-		for _, v := range nodes {
-			j := member.forms[v].judgment
-			weights := j.caseChances(&posterior[0])
-			if floats.Sum(weights) < 1e-200 {
-				if weights, err = p.caseWeights(ctx, member, j, evidence); err != nil {
-					return nil, err
-				}
-			}
-			if pooled[v] == nil {
-				pooled[v] = make([]float64, len(m.Nodes[v].States))
-			}
-			if floats.Sum(weights) > 0 {
-				j.addCases(pooled[v], weights, member.Share/floats.Sum(weights))
-				totals[v] += member.Share
-			}
-		}
-	}
-	for _, v := range nodes {
-		if floats.Scale(1/totals[v], pooled[v]); totals[v] == 0 {
-			pooled[v] = nil
 		}
 	}
 	return pooled, nil
+}
+
+// groupByEvidenceBelow gathers the nodes that leave out the same evidence, so that one query serves them all.
+func (p *Panel) groupByEvidenceBelow(evidence bn.Evidence, nodes []int) (groups [][]int) {
+	// Each piece of evidence splits the classes into the nodes above it and the others.
+	class := make([]int, len(nodes))
+	classes := 1
+	for _, informed := range evidence.Nodes() {
+		above, split := p.ancestors([]int{informed}), map[int]int{}
+		for i, v := range nodes {
+			if !above[v] {
+				continue
+			}
+			if split[class[i]] == 0 {
+				split[class[i]] = classes
+				classes++
+			}
+			class[i] = split[class[i]]
+		}
+	}
+	placeOf := map[int]int{}
+	for i, v := range nodes {
+		if _, known := placeOf[class[i]]; !known {
+			placeOf[class[i]] = len(groups)
+			groups = append(groups, nil)
+		}
+		place := placeOf[class[i]]
+		groups[place] = append(groups[place], v)
+	}
+	return groups
+}
+
+// evidenceAbove returns the evidence less any on a node or below it.
+func (p *Panel) evidenceAbove(evidence bn.Evidence, node int) bn.Evidence {
+	below := make([]bool, len(p.Model.Nodes))
+	for _, v := range p.Model.Order() {
+		below[v] = v == node || !p.isSet(v) && slices.ContainsFunc(p.Model.Nodes[v].Parents, func(parent Parent) bool { return below[parent.Node] })
+	}
+	return evidence.Without(func(v int) bool { return below[v] })
+}
+
+// reduceGroup puts the reduced estimates of nodes with no evidence at or below them into pooled.
+func (p *Panel) reduceGroup(ctx context.Context, nodes []int, evidence bn.Evidence, pooled map[int][]float64) error {
+	totals := make([]float64, len(nodes))
+	for _, v := range nodes {
+		pooled[v] = make([]float64, len(p.Model.Nodes[v].States))
+	}
+	for _, member := range p.Members {
+		withTable := slices.DeleteFunc(slices.Clone(nodes), func(v int) bool { return len(member.forms[v].hidden) > 0 })
+		query, err := member.Engine.Prepare(bn.Want{Families: withTable}, 1)
+		if err != nil {
+			return err
+		}
+		posterior := make([]bn.Posterior, 1)
+		query.Answer(ctx, []bn.Evidence{evidence}, posterior)
+		for i, v := range nodes {
+			j := member.forms[v].judgment
+			weights := j.caseChances(&posterior[0])
+			if floats.Sum(weights) < 1e-200 {
+				if weights, err = j.caseWeights(ctx, member.Engine, evidence); err != nil {
+					return err
+				}
+			}
+			if sum := floats.Sum(weights); sum > 0 {
+				j.addCases(pooled[v], weights, member.Share/sum)
+				totals[i] += member.Share
+			}
+		}
+	}
+	for i, v := range nodes {
+		if totals[i] == 0 {
+			pooled[v] = nil
+		} else {
+			floats.Scale(1/totals[i], pooled[v])
+		}
+	}
+	return nil
 }
 
 // caseChances reads the probability of each case's combination from a posterior, if that has the node's family.
@@ -75,21 +125,18 @@ func (j *judgment) caseChances(posterior *bn.Posterior) []float64 {
 }
 
 // caseWeights is caseChances up to a factor, with a query for each case, which cannot underflow.
-func (p *Panel) caseWeights(ctx context.Context, member *Member, j *judgment, evidence bn.Evidence) ([]float64, error) {
-	below := make([]bool, len(p.Model.Nodes))
-	for _, v := range p.Model.Order() {
-		below[v] = v == j.node || !p.isSet(v) && slices.ContainsFunc(p.Model.Nodes[v].Parents, func(parent Parent) bool { return below[parent.Node] })
-	}
+func (j *judgment) caseWeights(ctx context.Context, engine *bn.Engine, evidence bn.Evidence) ([]float64, error) {
 	weights := slices.Repeat([]float64{math.Inf(-1)}, CaseCount)
 	for c := range weights {
-		joint, when := evidence.Without(func(v int) bool { return below[v] }), j.scenarioOf(Case(c))
+		when := j.scenarioOf(Case(c))
 		if when == nil {
 			continue
 		}
-		for i, parent := range p.Model.Nodes[j.node].Parents {
+		joint := bn.Evidence{Observed: slices.Clone(evidence.Observed), Likelihoods: evidence.Likelihoods}
+		for i, parent := range j.model.Nodes[j.node].Parents {
 			joint.Observed = append(joint.Observed, bn.Observation{Node: parent.Node, State: when[i]})
 		}
-		if logWeight, err := member.Engine.LogEvidence(ctx, joint); err == nil {
+		if logWeight, err := engine.LogEvidence(ctx, joint); err == nil {
 			weights[c] = logWeight
 		} else if err != bn.ErrImpossible {
 			return nil, err

@@ -4,10 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
-	"strings"
+	"sort"
 
-	"github.com/credence/credence/internal/names"
 	"github.com/credence/credence/internal/number"
 )
 
@@ -142,71 +140,6 @@ func (n *Node) StateAt(value float64) (int, error) {
 	if err := n.Scale.CheckValue(value); err != nil {
 		return 0, err
 	}
-	state, x := 0, n.Scale.Inward(value)
-	for state+1 < len(n.States) && x >= n.edge(state+1)-edgeTolerance {
-		state++
-	}
-	return state, nil
-}
-
-// TakesNumbers reports whether numeric evidence has a meaning for the node. On
-// the plain scale it has none where states are themselves named by numbers.
-func (n *Node) TakesNumbers() bool {
-	if n.Scale != nil || n.Edges != nil {
-		return true
-	}
-	isNumber := func(state string) bool { _, ok := number.Parse(state); return ok }
-	return (n.Kind() == KindElicited || n.Kind() == KindRanked) && !slices.ContainsFunc(n.States, isNumber)
-}
-
-// FindState returns the state that text names: by its name or label in any
-// letter case, with spaces or hyphens for underscores, or as the same number
-// spelled another way. It returns -1 if there is none, or more than one.
-func (n *Node) FindState(text string) int {
-	if state := names.Find(text, n.States); state >= 0 {
-		return state
-	}
-	if state := names.Find(text, n.StateLabels); state >= 0 {
-		return state
-	}
-	loose := strings.NewReplacer(" ", "_", "-", "_").Replace
-	value, isNumber := number.Parse(text)
-	found := -1
-	for state, name := range n.States {
-		if named, ok := number.Parse(name); isNumber && ok && named == value || !isNumber && strings.EqualFold(loose(name), loose(text)) {
-			if found >= 0 {
-				return -1
-			}
-			found = state
-		}
-	}
-	return found
-}
-
-// Find reads what a user gave for a node: a state, or else a number on its
-// scale. readNumber knows the user's way of writing numbers.
-func (m *Model) Find(node int, text string, readNumber func(string) (float64, error)) (Finding, error) {
-	n, finding := &m.Nodes[node], Finding{}
-	if finding.Node, finding.State = node, n.FindState(text); finding.State >= 0 {
-		return finding, nil
-	}
-	if text == "" || !strings.ContainsRune("0123456789+-.,", rune(text[0])) {
-		return finding, names.Unknown("state", text, n.States)
-	}
-	amount := text
-	if n.Scale != nil {
-		amount = strings.TrimSpace(strings.TrimSuffix(text, n.Scale.Unit))
-	}
-	value, err := readNumber(amount)
-	if !n.TakesNumbers() {
-		if finding.State = n.FindState(number.Exact(value)); err != nil || finding.State < 0 {
-			return finding, names.Unknown("state", text, n.States)
-		}
-		return finding, nil
-	}
-	if err == nil {
-		finding.Value = &value
-		finding.State, err = n.StateAt(value)
-	}
-	return finding, err
+	x := n.Scale.Inward(value)
+	return sort.Search(len(n.States)-1, func(state int) bool { return x < n.edge(state+1)-edgeTolerance }), nil
 }

@@ -65,12 +65,17 @@ func (m *Model) Validate() error {
 	}
 	for _, s := range m.Scenarios {
 		for _, f := range s.Findings {
-			if f.Node < 0 || f.Node >= len(m.Nodes) || f.State < 0 || f.State >= len(m.Nodes[f.Node].States) {
+			if !m.has(f.Observation) {
 				faults.Add(m, -1, 0, fmt.Errorf("scenario %s observes a node or state that does not exist", s.Name))
 			}
 		}
 	}
 	return faults.Err()
+}
+
+// has reports whether an observation's node and state exist.
+func (m *Model) has(o bn.Observation) bool {
+	return o.Node >= 0 && o.Node < len(m.Nodes) && o.State >= 0 && o.State < len(m.Nodes[o.Node].States)
 }
 
 // StructureFaults returns the faults in the model's names, states and arcs.

@@ -3,20 +3,15 @@ package cli
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
-	"github.com/klauspost/compress/gzip"
 	"github.com/urfave/cli/v2"
 
 	"github.com/credence/credence/elicit"
-	"github.com/credence/credence/internal/atomicfile"
 	"github.com/credence/credence/internal/report"
-	"github.com/credence/credence/internal/textio"
 	"github.com/credence/credence/networks/netfile"
 )
 
@@ -83,7 +78,11 @@ func runConvert(c *call) error {
 	if err := c.Context.Context.Err(); err != nil {
 		return err
 	}
-	if err := writeConverted(out, content.Bytes()); err != nil {
+	err = c.writeOutput(out, nil, func(w io.Writer) error {
+		_, err := content.WriteTo(w)
+		return err
+	})
+	if err != nil {
 		return err
 	}
 	return c.print(result)
@@ -105,33 +104,11 @@ func convertFormat(to, out string) (*netfile.Format, error) {
 
 // checkConvertOutput refuses to replace the input, or a file with experts' answers that would change.
 func checkConvertOutput(in, out string, content []byte) error {
-	target, err := os.Stat(out)
-	if err != nil || !target.Mode().IsRegular() {
-		return nil
-	}
-	if source, err := os.Stat(in); err == nil && os.SameFile(source, target) {
+	if protectInputs(out, in) != nil {
 		return fmt.Errorf("%s is the input, so it is left as it is; name another file", out)
 	}
-	if !slices.Contains(netfile.YAML.Endings, netfile.Ending(out)) {
-		return nil
-	}
-	old, err := textio.ReadFile(out, netfile.MaxBytes)
-	if err != nil || bytes.Equal(old, content) {
-		return nil
-	}
-	if file, err := netfile.Parse(out, old); err == nil && len(file.Model.Experts) > 0 {
-		return fmt.Errorf("%s holds experts' answers, which would be lost; name another file, or delete it first", out)
+	if old, text := networkWithExperts(out); old != nil && !bytes.Equal(text, content) {
+		return answersAtStake(out)
 	}
 	return nil
-}
-
-func writeConverted(path string, content []byte) error {
-	if !strings.HasSuffix(strings.ToLower(path), ".gz") {
-		return atomicfile.Write(path, content)
-	}
-	return atomicfile.WriteFunc(path, func(w io.Writer) error {
-		packer := gzip.NewWriter(w)
-		_, err := packer.Write(content)
-		return errors.Join(err, packer.Close())
-	})
 }

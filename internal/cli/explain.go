@@ -40,7 +40,7 @@ func runExplain(c *call) error {
 	if err != nil {
 		return err
 	}
-	questions, err := c.underScenarios(panel.Model, question)
+	questions, err := c.underScenarios(panel, question)
 	if err != nil {
 		return err
 	}

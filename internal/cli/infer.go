@@ -51,7 +51,7 @@ func runInfer(c *call) error {
 	if err != nil {
 		return err
 	}
-	questions, err := c.underScenarios(panel.Model, question)
+	questions, err := c.underScenarios(panel, question)
 	if err != nil {
 		return err
 	}
@@ -92,6 +92,8 @@ func (c *call) checkInferFlags() error {
 		return usagef("--samples must be from 1 to %d", maxSamples)
 	case c.IsSet("cases") && len(c.StringSlice("scenario")) > 1:
 		return usagef("--cases takes at most one --scenario")
+	case !c.IsSet("cases") && slices.ContainsFunc([]string{"column", "ignore", "header", "sheet", "decimal"}, c.IsSet):
+		return usagef("--column, --ignore, --header, --sheet and --decimal go with --cases")
 	case c.String("cases") == "-" && c.args[0] == "-":
 		return usagef("the network and the cases cannot both come from standard input")
 	}
@@ -100,12 +102,14 @@ func (c *call) checkInferFlags() error {
 
 func (c *call) inferQuestion(model *elicit.Model) (elicit.Question, error) {
 	q, err := c.question(model)
-	if q.Reduced, q.MostProbable = c.Bool("reduced"), c.Bool("mpe"); c.Bool("approximate") {
+	q.Reduced, q.MostProbable = c.Bool("reduced"), c.Bool("mpe")
+	if c.Bool("approximate") {
 		q.Samples, q.Random = c.Int("samples"), c.random()
 	}
 	for _, name := range c.StringSlice("query") {
 		node, nameErr := model.FindNode(name)
-		if err = errors.Join(err, nameErr); nameErr == nil && !slices.Contains(q.Nodes, node) {
+		err = errors.Join(err, nameErr)
+		if nameErr == nil && !slices.Contains(q.Nodes, node) {
 			q.Nodes = append(q.Nodes, node)
 		}
 	}
@@ -134,7 +138,8 @@ func addBudget(model *elicit.Model, q *elicit.Question, value string) error {
 		if err != nil {
 			return err
 		}
-		if among, value = []int{node}, value[at+1:]; len(q.Nodes) > 0 && !slices.Contains(q.Nodes, node) {
+		among, value = []int{node}, value[at+1:]
+		if len(q.Nodes) > 0 && !slices.Contains(q.Nodes, node) {
 			q.Nodes = append(q.Nodes, node)
 		}
 	}
@@ -143,7 +148,7 @@ func addBudget(model *elicit.Model, q *elicit.Question, value string) error {
 		return err
 	}
 	for _, node := range nodes {
-		limit, err := number.Typed(strings.TrimSuffix(value, model.Nodes[node].Scale.Unit))
+		limit, err := number.Typed(model.Nodes[node].Scale.WithoutUnit(value))
 		if err != nil {
 			return err
 		} else if slices.ContainsFunc(q.Budgets, func(b elicit.Budget) bool { return b.Node == node }) {

@@ -2,11 +2,10 @@ package cli
 
 import (
 	"bytes"
-	"errors"
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -45,19 +44,29 @@ func (c *call) priorRecords() (float64, error) {
 	return prior, nil
 }
 
+func (c *call) checkLearnFlags() error {
+	output := c.String("output")
+	format, _ := netfile.OutputFormat(netfile.Ending(output)) // any other ending gets YAML
+	switch folds := c.Int("folds"); {
+	case folds < 0 || folds == 1:
+		return usagef("--folds must be 0, or at least 2")
+	case output == "-" || format != nil && format != netfile.YAML || isPacked(output):
+		return usagef("only a YAML file can hold what was learned; name one with -o, and convert it afterwards")
+	}
+	return protectInputs(output, c.args[1])
+}
+
 func runLearn(c *call) error {
 	netPath, tablePath, output := c.args[0], c.args[1], c.String("output")
 	prior, err := c.priorRecords()
-	if folds := c.Int("folds"); err == nil && (folds < 0 || folds == 1) {
-		err = usagef("--folds must be 0, or at least 2")
-	} else if format, _ := netfile.OutputFormat(netfile.Ending(output)); err == nil && (output == "-" || format != nil && format != netfile.YAML || strings.HasSuffix(output, ".gz")) {
-		err = usagef("only a YAML file can hold what was learned; name one with -o, and convert it afterwards")
-	}
-	if err = errors.Join(err, protectInputs(output, tablePath)); err != nil {
+	if err = cmp.Or(err, c.checkLearnFlags()); err != nil {
 		return err
 	}
 	file, err := c.loadNetwork(netPath)
 	if err != nil {
+		return err
+	}
+	if err := protectAnswers(output, file.Model); err != nil {
 		return err
 	}
 	panel, err := c.panelOf(file.Model)
@@ -77,8 +86,11 @@ func runLearn(c *call) error {
 		c.note("No column observes %s; --column Node=column names one.", names.List(unobserved))
 	}
 	bar := c.progress("Learning")
-	lesson, err := panel.Learn(c.Context.Context, evidence, elicit.LearnOptions{PriorRecords: prior, Folds: c.Int("folds"), Random: c.random(), Progress: bar.Update})
-	if bar.Close(); err != nil {
+	lesson, err := panel.Learn(c.Context.Context, evidence, elicit.LearnOptions{
+		PriorRecords: prior, KeepPriors: !c.IsSet("prior-records"), Folds: c.Int("folds"), Random: c.random(), Progress: bar.Update,
+	})
+	bar.Close()
+	if err != nil {
 		return withAdvice(panel.Model, err)
 	}
 	if !c.Bool("as-given") && len(panel.Assumptions().Learned) > 0 {

@@ -145,11 +145,22 @@ func (c *call) eachAssignment(model *elicit.Model, flag string, visit func(node 
 	return errors.Join(faults...)
 }
 
+// findings reads a flag's Node=value. One that is repeated counts once.
 func (c *call) findings(model *elicit.Model, flag string) (findings []elicit.Finding, err error) {
+	given := map[bn.Observation]*float64{}
 	err = c.eachAssignment(model, flag, func(node int, text string) error {
 		finding, err := model.Find(node, text, number.Typed)
-		findings = append(findings, finding)
-		return err
+		if err != nil {
+			return err
+		}
+		earlier, repeated := given[finding.Observation]
+		if !repeated {
+			given[finding.Observation] = finding.Value
+			findings = append(findings, finding)
+		} else if earlier != nil && finding.Value != nil && *earlier != *finding.Value {
+			return fmt.Errorf("%s is %s already", model.Nodes[node].Name, number.Exact(*earlier))
+		}
+		return nil
 	})
 	return findings, err
 }
@@ -158,29 +169,46 @@ func (c *call) findings(model *elicit.Model, flag string) (findings []elicit.Fin
 func (c *call) question(model *elicit.Model) (q elicit.Question, err error) {
 	q.Findings, err = c.findings(model, "evidence")
 	return q, errors.Join(err, c.eachAssignment(model, "likelihood", func(node int, text string) error {
-		likelihood := bn.Likelihood{Node: node}
-		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == ':' }) {
-			ratio, err := number.Typed(word)
-			if err != nil {
-				return err
-			}
-			likelihood.Ratios = append(likelihood.Ratios, ratio)
-		}
-		q.Likelihoods = append(q.Likelihoods, likelihood)
-		return nil
+		ratios, err := readRatios(text)
+		q.Likelihoods = append(q.Likelihoods, bn.Likelihood{Node: node, Ratios: ratios})
+		return err
 	}))
 }
 
+// readRatios reads numbers or percentages. A comma is a decimal mark only
+// where semicolons or colons separate them.
+func readRatios(text string) (ratios []float64, err error) {
+	separators := " "
+	if strings.ContainsAny(text, ";:") {
+		separators = ";:"
+	} else if strings.Contains(text, ",") {
+		separators = ","
+	}
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
+		digits, percent := strings.CutSuffix(strings.TrimSpace(word), "%")
+		ratio, err := number.Typed(digits)
+		if err != nil {
+			return nil, err
+		}
+		if percent {
+			ratio /= 100
+		}
+		ratios = append(ratios, ratio)
+	}
+	return ratios, nil
+}
+
 // underScenarios returns the question once for each --scenario, or as it is if there is none.
-func (c *call) underScenarios(model *elicit.Model, q elicit.Question) (all []elicit.Question, err error) {
+func (c *call) underScenarios(panel *elicit.Panel, q elicit.Question) (all []elicit.Question, err error) {
 	seen := map[int]bool{}
 	for _, name := range c.StringSlice("scenario") {
-		i, err := model.FindScenario(name)
+		i, err := panel.Model.FindScenario(name)
 		if err != nil {
 			return nil, err
 		}
 		if !seen[i] {
-			seen[i], all = true, append(all, q.Under(model.Scenarios[i].Name, model.Scenarios[i].Findings))
+			seen[i] = true
+			all = append(all, panel.InScenario(q, panel.Model.Scenarios[i]))
 		}
 	}
 	if len(all) == 0 {

@@ -1,8 +1,12 @@
 package cli
 
 import (
+	"errors"
 	"io"
 	"os"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
 
 	"github.com/credence/credence/internal/atomicfile"
 )
@@ -22,6 +26,7 @@ func protectInputs(output string, inputs ...string) error {
 }
 
 // writeOutput hands fill a file that is replaced atomically, or standard output for "" and "-".
+// A name that ends in .gz packs it.
 func (c *call) writeOutput(output string, inputs []string, fill func(io.Writer) error) error {
 	if output == "" || output == "-" {
 		return fill(c.stdout)
@@ -29,5 +34,13 @@ func (c *call) writeOutput(output string, inputs []string, fill func(io.Writer) 
 	if err := protectInputs(output, inputs...); err != nil {
 		return err
 	}
-	return atomicfile.WriteFunc(output, fill)
+	if !isPacked(output) {
+		return atomicfile.WriteFunc(output, fill)
+	}
+	return atomicfile.WriteFunc(output, func(w io.Writer) error {
+		packer := gzip.NewWriter(w)
+		return errors.Join(fill(packer), packer.Close())
+	})
 }
+
+func isPacked(path string) bool { return strings.HasSuffix(strings.ToLower(path), ".gz") }

@@ -1,11 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"io"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/credence/credence/internal/report"
+	"github.com/credence/credence/networks/netfile"
 )
 
 func sampleCommand() command {
@@ -25,6 +28,11 @@ func runSample(c *call) error {
 	if c.Int("rows") < 0 || c.Int("rows") > maxSamples {
 		return usagef("-n must be from 0 to %d", maxSamples)
 	}
+	output := c.String("output")
+	format, err := c.sampleFormat(output)
+	if err = cmp.Or(protectInputs(output, c.args...), err); err != nil {
+		return err
+	}
 	panel, err := c.loadPanel(c.args[0])
 	if err != nil {
 		return err
@@ -34,10 +42,23 @@ func runSample(c *call) error {
 	}
 	var states []int
 	random := c.random()
-	return c.writeOutput(c.String("output"), c.args, func(w io.Writer) error {
-		return report.WriteSamples(w, c.format, panel.Model, c.Int("rows"), func() ([]int, error) {
+	return c.writeOutput(output, nil, func(w io.Writer) error {
+		return report.WriteSamples(w, format, panel.Model, c.Int("rows"), func() ([]int, error) {
 			states = panel.Sample(random, states)
 			return states, c.Context.Context.Err()
 		})
 	})
+}
+
+// sampleFormat follows the output's ending, and refuses one that promises a network or another kind of table.
+func (c *call) sampleFormat(output string) (report.Format, error) {
+	ending := netfile.Ending(output)
+	network, _ := netfile.OutputFormat(ending)
+	switch {
+	case network != nil || slices.Contains([]string{".xlsx", ".xls", ".ods", ".arff"}, ending):
+		return c.format, usagef("sample writes CSV or JSON, which %s would not be taken for; name a .csv file", output)
+	case !c.IsSet("format") && (ending == ".json" || ending == ".jsonl"):
+		return report.FormatJSON, nil
+	}
+	return c.format, nil
 }

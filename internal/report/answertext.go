@@ -207,6 +207,9 @@ func (all Answers) mostProbable(t *Text, started bool) {
 	}
 	t.Heading("The most probable states together")
 	m, titles, chances := all[0].Panel.Model, []string{""}, []string{"probability"}
+	if len(all[0].Nodes) < len(m.Nodes) {
+		chances[0] = "probability, with the nodes not shown"
+	}
 	var rows [][]string
 	for _, v := range all[0].Nodes {
 		row := []string{m.Nodes[v].Name}
@@ -218,7 +221,8 @@ func (all Answers) mostProbable(t *Text, started bool) {
 	for _, r := range all {
 		titles, chances = append(titles, r.Question.Name), append(chances, number.Short(r.MostProbableChance))
 	}
-	if rows = append(rows, chances); len(all) > 1 {
+	rows = append(rows, chances)
+	if len(all) > 1 {
 		rows = slices.Insert(rows, 0, titles)
 	}
 	t.Table("l", rows)
@@ -238,7 +242,9 @@ func (all Answers) Notes() (notes []string) {
 		if roots := panel.PriorRoots(r.Question.Evidence()); len(roots) > 0 {
 			add("Left to the experts' priors: %s.", strings.Join(nodeNames(panel.Model, roots), ", "))
 		}
-		if left := r.LeftOut(); left != nil {
+		if left := r.LeftOut(); left != nil && r.StandardErrors != nil {
+			add("Left out, because none of their samples agreed with the evidence: %s.", names.List(left))
+		} else if left != nil {
 			add("Left out, because the evidence is impossible for them: %s.", names.List(left))
 		}
 		for _, v := range r.Nodes {

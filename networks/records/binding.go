@@ -9,7 +9,6 @@ import (
 
 	"github.com/credence/credence/elicit"
 	"github.com/credence/credence/internal/names"
-	"github.com/credence/credence/internal/number"
 	"github.com/credence/credence/internal/textio"
 	"github.com/credence/credence/table"
 )
@@ -69,11 +68,15 @@ func Bind(model *elicit.Model, header []string, columns Columns) (*Binding, erro
 	find := nodeFinder(model)
 	for column, name := range header {
 		node := find(name)
-		if _, given := columns.ByNode[node]; settled[column] || node < 0 || given {
-			settled[column] = settled[column] || given
-		} else if settled[column] = true; columnOf[node] >= 0 {
+		if settled[column] || node < 0 {
+			continue
+		}
+		settled[column] = true
+		switch _, given := columns.ByNode[node]; {
+		case given:
+		case columnOf[node] >= 0:
 			faults = append(faults, fmt.Errorf("the columns %q and %q both name the node %s", header[columnOf[node]], name, model.Nodes[node].Name))
-		} else {
+		default:
 			b.Nodes[column], columnOf[node] = node, column
 		}
 	}
@@ -162,60 +165,4 @@ func (b *Binding) Describe() []string {
 		}
 	}
 	return append(renamed, plain...)
-}
-
-// Findings appends what one row observes. A cell that names a state is that
-// state, even NA; otherwise it may be empty or a code for missing, a number on
-// the node's scale, or a state's initials, as vl is for very_low.
-func (b *Binding) Findings(findings []elicit.Finding, cells []string) ([]elicit.Finding, error) {
-	for column, cell := range cells {
-		node := b.Nodes[column]
-		if cell == "" || node < 0 {
-			continue
-		}
-		finding, err := b.Model.Find(node, textio.FromSpreadsheet(cell), b.readNumber)
-		if err != nil {
-			if table.IsMissingCode(cell) {
-				continue
-			} else if folded, foldedErr := b.Model.Find(node, table.Fold(cell), b.readNumber); foldedErr == nil {
-				finding = folded
-			} else if finding.State = abbreviated(cell, b.Model.Nodes[node].States); finding.State < 0 {
-				return findings, fmt.Errorf("column %s: %w", b.Header[column], err)
-			}
-		}
-		findings = append(findings, finding)
-	}
-	return findings, nil
-}
-
-func (b *Binding) readNumber(text string) (float64, error) {
-	if b.DecimalComma && !strings.Contains(text, ".") {
-		if value, ok := number.Parse(strings.Replace(text, ",", ".", 1)); ok {
-			return value, nil
-		}
-	} else if whole, fraction, _ := strings.Cut(text, "."); b.DecimalComma && len(fraction) == 3 && len(whole) <= 3 && whole != "0" {
-		return 0, fmt.Errorf("%q is ambiguous in a table with decimal commas: write it without the point, or with a comma", text)
-	}
-	return number.Typed(text)
-}
-
-// abbreviated returns the only state that text spells another way or gives the initials of, or -1.
-func abbreviated(text string, states []string) int {
-	text, found := table.Fold(text), -1
-	for state, name := range states {
-		initials := ""
-		for word := range strings.FieldsFuncSeq(table.Fold(name), func(r rune) bool { return r == '_' || r == ' ' || r == '-' }) {
-			if word == "extra" {
-				word = "x"
-			}
-			initials += word[:1]
-		}
-		if _, isNumber := number.Parse(text); text == table.Fold(name) || text == initials && !isNumber {
-			if found >= 0 {
-				return -1
-			}
-			found = state
-		}
-	}
-	return found
 }

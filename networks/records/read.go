@@ -2,7 +2,6 @@ package records
 
 import (
 	"context"
-	"fmt"
 	"io"
 
 	"github.com/credence/credence/bn"
@@ -26,7 +25,8 @@ func (b *Binding) FromTable(ctx context.Context, t *table.Table) ([]bn.Evidence,
 			return table.Record{}, io.EOF
 		}
 		for c, column := range t.Columns {
-			if cells[c] = ""; b.Nodes[c] >= 0 && !column.Missing(row) {
+			cells[c] = ""
+			if b.Nodes[c] >= 0 && !column.Missing(row) {
 				cells[c] = column.Format(column.Values[row])
 			}
 		}
@@ -39,7 +39,7 @@ func (b *Binding) collect(ctx context.Context, name string, next func() (table.R
 		faults   elicit.Faults
 		findings []elicit.Finding
 	)
-	numbers, greatest := make([]int, len(b.Model.Nodes)), make([]float64, len(b.Model.Nodes))
+	numbers := make(numberTally, len(b.Model.Nodes))
 	for len(faults) < maxFaults {
 		record, err := next()
 		if err == io.EOF {
@@ -52,21 +52,11 @@ func (b *Binding) collect(ctx context.Context, name string, next func() (table.R
 		if findings, err = b.Findings(findings[:0], record.Cells); err != nil {
 			faults = append(faults, &elicit.Fault{Source: name, Line: record.Line, Err: err})
 		}
-		for _, f := range findings {
-			if f.Value != nil {
-				numbers[f.Node], greatest[f.Node] = numbers[f.Node]+1, max(greatest[f.Node], *f.Value)
-			}
-		}
+		numbers.add(findings)
 		all = append(all, elicit.EvidenceOf(findings))
 	}
-	// Ratings from 1 to 5, or multipliers, would all fall into the first state of the plain scale.
-	const enough, greatestRating = 5, 10
-	for column, v := range b.Nodes {
-		if v >= 0 && b.Model.Nodes[v].Scale == nil && b.Model.Nodes[v].Edges == nil && numbers[v] >= enough && greatest[v] <= greatestRating {
-			faults = append(faults, &elicit.Fault{Source: name, Err: fmt.Errorf(
-				"column %s has only numbers up to %v, which do not look like places on %s's scale of 0 to 100; use its states' names, or give it a scale",
-				b.Header[column], greatest[v], b.Model.Nodes[v].Name)})
-		}
+	for _, err := range numbers.misfits(b) {
+		faults = append(faults, &elicit.Fault{Source: name, Err: err})
 	}
 	return all, faults.Err()
 }

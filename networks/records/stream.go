@@ -1,8 +1,10 @@
 package records
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
+	"errors"
 	"io"
 	"math"
 
@@ -60,10 +62,17 @@ const (
 )
 
 // Run reads the table to its end. A row that cannot be answered carries its
-// error, and is no error of Run.
+// error, and is no error of Run. A column whose numbers turn out to be on
+// another scale than its node is one.
 func (s *Stream) Run(ctx context.Context, reader *table.Reader) error {
 	source := s.newSource(reader)
 	first, more, readErr := source.next(lookAhead)
+	if !more && readErr == nil {
+		// A short table is refused before any of its answers is written.
+		if err := source.checkNumbers(); err != nil {
+			return err
+		}
+	}
 	cases := len(first.fresh)
 	if more {
 		cases *= 32
@@ -103,7 +112,7 @@ func (s *Stream) Run(ctx context.Context, reader *table.Reader) error {
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	return readErr
+	return cmp.Or(readErr, source.checkNumbers())
 }
 
 func (s *Stream) emit(ctx context.Context, ordered <-chan *job) error {
@@ -141,7 +150,8 @@ func (s *Stream) work(ctx context.Context, query *elicit.Query, jobs <-chan *job
 			query.Answer(ctx, cases[:count], answers)
 			for i, outcome := range fresh[:count] {
 				result = elicit.Result{Panel: s.Panel, Question: s.Question, Nodes: query.Nodes, Answer: &answers[i]}
-				if result.Question.Findings, outcome.Err = outcome.findings, answers[i].Err; outcome.Err == nil {
+				result.Question.Findings = outcome.findings
+				if outcome.Err = answers[i].Err; outcome.Err == nil {
 					outcome.Err = result.Complete(ctx)
 				}
 				if outcome.Err != nil {
@@ -169,6 +179,14 @@ type source struct {
 	others   []int
 	key      []byte
 	findings []elicit.Finding
+	numbers  numberTally
+}
+
+func (s *source) checkNumbers() error {
+	if err := errors.Join(s.numbers.misfits(s.Binding)...); err != nil {
+		return &elicit.Fault{Source: s.reader.Name(), Err: err}
+	}
+	return nil
 }
 
 func (s *Stream) newSource(reader *table.Reader) *source {
@@ -178,6 +196,7 @@ func (s *Stream) newSource(reader *table.Reader) *source {
 		states += len(node.States)
 	}
 	src := &source{Stream: s, reader: reader, known: map[string]*Outcome{}, capacity: rememberedBytes / (bytesPerState*states*len(s.Panel.Members) + 200)}
+	src.numbers = make(numberTally, len(s.Panel.Model.Nodes))
 	for column, node := range s.Binding.Nodes {
 		if node < 0 {
 			src.others = append(src.others, column)
@@ -210,6 +229,7 @@ func (s *source) outcomeOf(cells []string, j *job) *Outcome {
 	if s.findings, err = s.Binding.Findings(s.findings[:0], cells); err != nil {
 		return &Outcome{Err: err}
 	}
+	s.numbers.add(s.findings)
 	s.key = s.key[:0]
 	for _, f := range s.findings {
 		s.key = binary.AppendUvarint(s.key, uint64(f.Node))

@@ -1,0 +1,122 @@
+package elicit
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/credence/credence/internal/names"
+	"github.com/credence/credence/internal/number"
+)
+
+// Find reads what a user gave for a node: a state, or else a number on its
+// scale. readNumber knows the user's way of writing numbers.
+func (m *Model) Find(node int, text string, readNumber func(string) (float64, error)) (finding Finding, err error) {
+	n := &m.Nodes[node]
+	finding.Node, finding.State = node, n.stateNamed(text)
+	if finding.State >= 0 {
+		return finding, nil
+	}
+	// A plain number is left to readNumber, since 1.000 is not 1 for everyone.
+	_, plain := number.Parse(text)
+	if !plain {
+		if finding.State = n.stateSpelled(text); finding.State >= 0 {
+			return finding, nil
+		}
+	}
+	amount, takesNumbers := text, n.TakesNumbers()
+	if takesNumbers {
+		amount = n.Scale.WithoutUnit(text)
+	}
+	if strings.IndexAny(amount, "0123456789+-.,") != 0 {
+		return finding, names.Unknown("state", text, n.States)
+	}
+	value, err := readNumber(amount)
+	if err == nil && (plain || !takesNumbers) {
+		if finding.State = n.stateNumbered(value); finding.State >= 0 {
+			return finding, nil
+		}
+	}
+	switch {
+	case err != nil && (plain || takesNumbers):
+		return finding, err
+	case !takesNumbers:
+		return finding, names.Unknown("state", text, n.States)
+	}
+	finding.Value = &value
+	finding.State, err = n.StateAt(value)
+	return finding, err
+}
+
+// TakesNumbers reports whether numeric evidence has a meaning for the node. On
+// the plain scale it has none where states are themselves named by numbers.
+func (n *Node) TakesNumbers() bool {
+	if n.Scale != nil || n.Edges != nil {
+		return true
+	}
+	isNumber := func(state string) bool { _, ok := number.Parse(state); return ok }
+	return (n.Kind() == KindElicited || n.Kind() == KindRanked) && !slices.ContainsFunc(n.States, isNumber)
+}
+
+// FindState returns the state that text names: by its name or label in any
+// letter case, with spaces or hyphens for underscores, or as the same number
+// spelled another way. It returns -1 if there is none, or more than one.
+func (n *Node) FindState(text string) int {
+	if state := n.stateNamed(text); state >= 0 {
+		return state
+	}
+	if value, isNumber := number.Parse(text); isNumber {
+		return n.stateNumbered(value)
+	}
+	return n.stateSpelled(text)
+}
+
+func (n *Node) stateNamed(text string) int {
+	if state := names.Find(text, n.States); state >= 0 {
+		return state
+	}
+	return names.Find(text, n.StateLabels)
+}
+
+func (n *Node) stateNumbered(value float64) int {
+	return n.onlyState(func(name string) bool {
+		named, isNumber := number.Parse(name)
+		return isNumber && named == value
+	})
+}
+
+func (n *Node) stateSpelled(text string) int {
+	loose := func(name string) string { return strings.ReplaceAll(strings.ReplaceAll(name, " ", "_"), "-", "_") }
+	text = loose(text)
+	return n.onlyState(func(name string) bool { return strings.EqualFold(loose(name), text) })
+}
+
+// onlyState returns the one state whose name fits, or -1.
+func (n *Node) onlyState(fits func(name string) bool) int {
+	state := slices.IndexFunc(n.States, fits)
+	if state >= 0 && slices.ContainsFunc(n.States[state+1:], fits) {
+		return -1
+	}
+	return state
+}
+
+// WithoutUnit returns a typed amount less the scale's unit, which on the plain scale is %.
+func (s *Scale) WithoutUnit(text string) string {
+	if s == nil {
+		return withoutUnit(text, "%")
+	}
+	return withoutUnit(text, s.Unit)
+}
+
+// withoutUnit drops a unit or its singular from the end, in any letter case, or the unit from the start, as in $1200.
+func withoutUnit(text, unit string) string {
+	text = strings.TrimSpace(text)
+	for _, ending := range []string{unit, strings.TrimSuffix(unit, "s")} {
+		if at := len(text) - len(ending); at > 0 && strings.EqualFold(text[at:], ending) {
+			return strings.TrimSpace(text[:at])
+		}
+	}
+	if amount, found := strings.CutPrefix(text, unit); found && amount != "" {
+		return strings.TrimSpace(amount)
+	}
+	return text
+}
