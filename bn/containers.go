@@ -130,7 +130,8 @@ func (s *pairSet) has(a, b int32) bool { return *s.slot(pairKey(a, b)) != 0 }
 
 func (s *pairSet) add(a, b int32) {
 	*s.slot(pairKey(a, b)) = pairKey(a, b)
-	if s.count++; 3*s.count > len(s.slots) {
+	s.count++
+	if 3*s.count > len(s.slots) {
 		old := s.slots
 		s.slots = make([]uint64, 2*len(old))
 		for _, key := range old {

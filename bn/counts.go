@@ -83,7 +83,9 @@ func (e *Engine) countInto(ctx context.Context, counts *Counts, records Records,
 	sums := make([][]float64, min(len(groups), maxStreams))
 	err = parallel.For(ctx, len(sums), func(stream int) error {
 		sums[stream] = make([]float64, q.size)
-		cases, answers, p := make([]Evidence, q.Group()), make([]Posterior, q.Group()), &planner{Engine: e}
+		cases := make([]Evidence, q.Group())
+		answers := make([]Posterior, q.Group())
+		p := &planner{Engine: e}
 		for g := stream; g < len(groups); g += len(sums) {
 			for lane, i := range groups[g] {
 				cases[lane] = records.Cases[i]

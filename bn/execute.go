@@ -159,7 +159,8 @@ func (p *planner) loadArena(size int) []float64 {
 // of an outer and an inner offset. The lists are valid until the next call.
 func (p *planner) tableCells(leaf *tensor) (outer, inner []int32) {
 	v := int(p.list[leaf.factor].source)
-	outer, inner = append(p.rows[:0], p.fixedCell(v)), append(p.spare[:0], 0)
+	outer = append(p.rows[:0], p.fixedCell(v))
+	inner = append(p.spare[:0], 0)
 	for _, rank := range slices.Backward(leaf.scope) {
 		member := int(p.tree.nodeOf[rank])
 		if len(inner) < 32 {

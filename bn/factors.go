@@ -36,14 +36,17 @@ type factor struct {
 func (p *planner) collect(want Want) {
 	p.markRelevant(want)
 	f, count := &p.factors, len(p.sizes)
-	f.nodes, f.counts, f.list = slices.Grow(f.nodes[:0], count), slices.Grow(f.counts[:0], count), slices.Grow(f.list[:0], count)
+	f.nodes = slices.Grow(f.nodes[:0], count)
+	f.counts = slices.Grow(f.counts[:0], count)
+	f.list = slices.Grow(f.list[:0], count)
 	f.variable, f.logConstant = zeroed(f.variable, count), 0
 	f.scopes.reset()
 	for v := range f.variable {
 		f.variable[v] = -1
 		if p.relevant[v] && len(p.live[v]) > 1 {
 			f.variable[v] = int32(len(f.nodes))
-			f.nodes, f.counts = append(f.nodes, int32(v)), append(f.counts, int32(len(p.live[v])))
+			f.nodes = append(f.nodes, int32(v))
+			f.counts = append(f.counts, int32(len(p.live[v])))
 		}
 	}
 	for v, relevant := range p.relevant {

@@ -23,7 +23,8 @@ func ParentsFirst(count int, parents func(node int) []int) (order []int, cycles 
 		v := ready.pop()
 		order = append(order, int(v))
 		for _, child := range children[v] {
-			if waiting[child]--; waiting[child] == 0 {
+			waiting[child]--
+			if waiting[child] == 0 {
 				ready.set(child, float64(child))
 			}
 		}
@@ -37,7 +38,8 @@ func ParentsFirst(count int, parents func(node int) []int) (order []int, cycles 
 		var path []int
 		v := start
 		for waiting[v] > 0 && !seen[v] {
-			seen[v], path = true, append(path, v)
+			seen[v] = true
+			path = append(path, v)
 			v = parents(v)[slices.IndexFunc(parents(v), func(p int) bool { return waiting[p] > 0 })]
 		}
 		if i := slices.Index(path, v); i >= 0 {

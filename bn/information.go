@@ -29,7 +29,8 @@ func (e *Engine) MutualInformation(ctx context.Context, evidence Evidence, targe
 			if chances[state] == 0 {
 				continue
 			}
-			if q.Answer(ctx, []Evidence{evidence.With(Observation{target, state})}, given); given[0].Err != nil {
+			q.Answer(ctx, []Evidence{evidence.With(Observation{target, state})}, given)
+			if given[0].Err != nil {
 				return given[0].Err
 			}
 			for _, v := range q.want.Nodes {

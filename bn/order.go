@@ -58,7 +58,10 @@ func (o *orderer) order(f *factors, try int) (order []int32, abandoned float64) 
 
 func (o *orderer) start(f *factors, try int) {
 	count := len(f.counts)
-	o.vertices, o.result, o.steps, o.bySize = zeroed(o.vertices, count), slices.Grow(o.result[:0], count), 0, try%3 == 2
+	o.vertices = zeroed(o.vertices, count)
+	o.result = slices.Grow(o.result[:0], count)
+	o.steps = 0
+	o.bySize = try%3 == 2
 	o.touched = slices.Grow(o.touched[:0], count)
 	o.lists.reset()
 	o.edges.reset(2 * count)
@@ -66,7 +69,10 @@ func (o *orderer) start(f *factors, try int) {
 	noise := rand.NewPCG(uint64(try), 0)
 	for v, states := range f.counts {
 		x := &o.vertices[v]
-		x.weight, x.bits, x.bias, x.near = float64(states), math.Log2(float64(states)), 1, o.lists.take(4)[:0]
+		x.weight = float64(states)
+		x.bits = math.Log2(float64(states))
+		x.bias = 1
+		x.near = o.lists.take(4)[:0]
 		if try%3 == 1 {
 			x.weight = 1
 		}
@@ -94,7 +100,8 @@ func (o *orderer) touch(v int32) {
 func (o *orderer) rescore() {
 	for _, v := range o.touched {
 		x := &o.vertices[v]
-		if x.touched = false; x.gone {
+		x.touched = false
+		if x.gone {
 			continue
 		}
 		score := x.fill

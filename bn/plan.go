@@ -55,8 +55,12 @@ const reusable = 256
 // schedule turns the tree into a plan for what is wanted.
 func (p *planner) schedule(want Want, shared bool) {
 	pl, tensors := &p.plan, p.tree.tensors
-	pl.ops, pl.loops = slices.Grow(pl.ops[:0], 2*len(tensors)), slices.Grow(pl.loops[:0], len(tensors))
-	pl.places, pl.free, pl.size, pl.shared = zeroed(pl.places, len(tensors)), pl.free[:0], 0, shared
+	pl.ops = slices.Grow(pl.ops[:0], 2*len(tensors))
+	pl.loops = slices.Grow(pl.loops[:0], len(tensors))
+	pl.places = zeroed(pl.places, len(tensors))
+	pl.free = pl.free[:0]
+	pl.size = 0
+	pl.shared = shared
 	pl.offsets.reset()
 	pl.outers.reset()
 	for id := range tensors {
@@ -88,7 +92,8 @@ func (p *planner) scheduleProduct(id int) {
 	pl, tensors := &p.plan, p.tree.tensors
 	x, here := &tensors[id], &pl.places[id]
 	a, b := &tensors[x.operands[0]], &tensors[x.operands[1]]
-	if here.value = pl.allocate(x.size); b.kind == functionTensor {
+	here.value = pl.allocate(x.size)
+	if b.kind == functionTensor {
 		here.loop = p.addFunctionLoop(x, a, b)
 	} else {
 		here.loop = p.addLoop([3][]int32{x.scope, a.scope, b.scope})
@@ -102,7 +107,8 @@ func (p *planner) scheduleProduct(id int) {
 // its gradient is the joint distribution of its variables with the evidence.
 func (p *planner) chooseReadings(want Want) {
 	pl, t := &p.plan, &p.tree
-	pl.readings, pl.source = slices.Grow(pl.readings[:0], len(want.Nodes)+len(want.Families)), zeroed(pl.source, len(t.extent))
+	pl.readings = slices.Grow(pl.readings[:0], len(want.Nodes)+len(want.Families))
+	pl.source = zeroed(pl.source, len(t.extent))
 	cost := func(id int32) float64 {
 		// The gradient of a product is mostly needed anyway; that of a leaf is not.
 		if x := &t.tensors[id]; x.kind != productTensor {
@@ -187,7 +193,8 @@ func (p *planner) scheduleReadings(x *tensor, here *place) {
 		scope := x.scope
 		if !r.family {
 			own := [2]int32{p.tree.rank[p.variable[r.node]], p.tree.caseAxis()}
-			if scope = own[:]; !pl.shared {
+			scope = own[:]
+			if !pl.shared {
 				scope = own[:1]
 			}
 		}

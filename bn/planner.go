@@ -188,7 +188,8 @@ func (p *planner) search(ctx context.Context, want Want, runs float64) (part, er
 		}
 		improved := try == 0 || price.time() < best.price.time()
 		if improved {
-			best.order, best.price = append(best.order[:0], order...), price
+			best.order = append(best.order[:0], order...)
+			best.price = price
 		}
 		spent += p.orderer.effort()
 		if try+1 == maxTries || spent > min(share*runs*best.price.time(), maxSpent) || try >= 2 && p.fits(best.price, 1.0/lost) != nil {

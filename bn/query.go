@@ -75,7 +75,9 @@ func (e *Engine) layOut(want Want) (*Query, error) {
 			return nil, err
 		}
 		if q.nodeAt[v] < 0 {
-			q.want.Nodes, q.nodeAt[v], q.size = append(q.want.Nodes, v), q.size, q.size+int(e.sizes[v])
+			q.want.Nodes = append(q.want.Nodes, v)
+			q.nodeAt[v] = q.size
+			q.size = q.size + int(e.sizes[v])
 		}
 	}
 	for _, v := range want.Families {
@@ -83,7 +85,9 @@ func (e *Engine) layOut(want Want) (*Query, error) {
 			return nil, e.net.checkVisible(v)
 		}
 		if q.familyAt[v] < 0 {
-			q.want.Families, q.familyAt[v], q.size = append(q.want.Families, v), q.size, q.size+len(e.net.Nodes[v].Table)
+			q.want.Families = append(q.want.Families, v)
+			q.familyAt[v] = q.size
+			q.size = q.size + len(e.net.Nodes[v].Table)
 		}
 	}
 	return q, nil

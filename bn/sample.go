@@ -29,7 +29,8 @@ func (e *Engine) distribution(v int, states []int) []float64 {
 func Draw(rng *rand.Rand, weights []float64) int {
 	rest := rng.Float64()
 	for i, weight := range weights {
-		if rest -= weight; rest < 0 {
+		rest -= weight
+		if rest < 0 {
 			return i
 		}
 	}
@@ -154,7 +155,10 @@ func (q *Query) weigh(ctx context.Context, evidence Evidence, samples int, rng *
 		for _, v := range e.order {
 			if !observed[v] {
 				states[v] = e.draw(rng, v, states)
-			} else if weight = weight.times(widen(e.distribution(v, states)[states[v]])); weight.fraction == 0 {
+				continue
+			}
+			weight = weight.times(widen(e.distribution(v, states)[states[v]]))
+			if weight.fraction == 0 {
 				break
 			}
 		}

@@ -38,7 +38,8 @@ func planShared(e *Engine, want Want, cases int) *sharedPlan {
 	}
 	budget, entries := min(maxWork, breakEven*len(e.sizes)*min(cases, lanes)), 0
 	for v := range e.net.Nodes {
-		if entries += len(e.net.Nodes[v].Table); entries > budget/2 || e.net.Nodes[v].Function != nil || e.sizes[v] == 1 {
+		entries += len(e.net.Nodes[v].Table)
+		if entries > budget/2 || e.net.Nodes[v].Function != nil || e.sizes[v] == 1 {
 			return nil
 		}
 	}

@@ -70,9 +70,13 @@ func (t *tree) caseAxis() int32 { return int32(len(t.nodeOf)) }
 // once: each table is first multiplied by its node's indicator.
 func (t *tree) build(f *factors, order []int32, shared bool) price {
 	count := len(order)
-	t.rank, t.nodeOf, t.extent = zeroed(t.rank, count), zeroed(t.nodeOf, count), zeroed(t.extent, count+1)
+	t.rank = zeroed(t.rank, count)
+	t.nodeOf = zeroed(t.nodeOf, count)
+	t.extent = zeroed(t.extent, count+1)
 	t.users, t.waiting = zeroed(t.users, count+1), zeroed(t.waiting, count+1)
-	t.tensors, t.roots, t.price = slices.Grow(t.tensors[:0], 2*len(f.list)+count/2+1), t.roots[:0], price{}
+	t.tensors = slices.Grow(t.tensors[:0], 2*len(f.list)+count/2+1)
+	t.roots = t.roots[:0]
+	t.price = price{}
 	t.scopes.reset()
 	for rank, v := range order {
 		t.rank[v], t.nodeOf[rank], t.extent[rank] = int32(rank), f.nodes[v], f.counts[v]
@@ -144,7 +148,8 @@ func (t *tree) eliminate(rank int32) {
 	for id := t.waiting[rank]; id != one; id = t.tensors[id].next {
 		bucket = append(bucket, id)
 	}
-	if t.bucket = bucket; len(bucket) == 0 {
+	t.bucket = bucket
+	if len(bucket) == 0 {
 		return
 	}
 	if len(bucket) == 1 {
@@ -208,7 +213,8 @@ func (t *tree) multiply(a, b int32, sum bool) int32 {
 			t.users[rank]--
 		}
 		work *= float64(t.extent[rank])
-		if t.users[rank]--; t.users[rank] > 0 || !sum {
+		t.users[rank]--
+		if t.users[rank] > 0 || !sum {
 			scope = append(scope, rank)
 		}
 	}

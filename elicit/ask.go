@@ -108,7 +108,8 @@ func (r *Result) Complete(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		r.MostProbable, r.MostProbableChance = best.States, min(math.Exp(best.LogJoint-r.LogEvidence), 1)
+		r.MostProbable = best.States
+		r.MostProbableChance = min(math.Exp(best.LogJoint-r.LogEvidence), 1)
 	}
 	return nil
 }
@@ -211,9 +212,6 @@ func (p *Panel) Sample(rng *rand.Rand, states []int) []int {
 
 // Options returns those that the panel was made with.
 func (p *Panel) Options() Options { return p.options }
-
-// Interventions returns the panel's Options.Do.
-func (p *Panel) Interventions() []bn.Observation { return p.options.Do }
 
 // BudgetNodes returns the nodes that a bare budget is meant for: those with a
 // scale among the given nodes, or among all nodes the ones without children.

@@ -130,7 +130,8 @@ func (m *Model) buildRanked(f *form, node int, whole bool) error {
 	if err != nil {
 		return err
 	}
-	size, work := len(n.States), m.Rows(node)*min(float64(len(curves)), math.Pow(slicePoints, float64(len(n.Parents))))
+	size := len(n.States)
+	work := m.Rows(node) * min(float64(len(curves)), math.Pow(slicePoints, float64(len(n.Parents))))
 	if len(curves)*size > MaxTableCells || whole && work > maxRankedWork {
 		return fmt.Errorf("its table needs more than the limit of %d sampled values; use fewer parents, states or different weights", maxRankedWork)
 	}
@@ -168,7 +169,8 @@ func (m *Model) buildNoisyMax(f *form, node int, whole bool) {
 	f.parents, f.table = nil, noisy.Leak
 	for _, place := range m.chainOrder(node, nil) {
 		soFar := f.add(bn.Node{Hidden: size, Parents: f.parents, Table: f.table})
-		f.parents, f.table = []int{soFar, inputs[place]}, addCause(identity(size), size, noisy.Causes[place])
+		f.parents = []int{soFar, inputs[place]}
+		f.table = addCause(identity(size), size, noisy.Causes[place])
 	}
 }
 

@@ -143,7 +143,8 @@ func (s *Seeds) Calibrate(ctx context.Context) (*Calibration, error) {
 	members, total := 0, 0.0
 	for i, e := range ranking {
 		// Experts who are calibrated alike are in or out together. Of equally good pools, the larger wins.
-		if pool := study.score(weighted[i]); (i+1 == len(ranking) || level(ranking[i+1]) < level(e)) && twelveDigits(pool.Combined()) >= twelveDigits(c.Pool.Combined()) {
+		lastOfLevel := i+1 == len(ranking) || level(ranking[i+1]) < level(e)
+		if pool := study.score(weighted[i]); lastOfLevel && twelveDigits(pool.Combined()) >= twelveDigits(c.Pool.Combined()) {
 			members, c.Pool, c.Cutoff = i+1, pool, level(e)
 		}
 	}

@@ -118,7 +118,9 @@ func (s *seedStudy) pools(ctx context.Context, ranking []int, weight func(expert
 		}
 		slices.Sort(places)
 		places = slices.Compact(places)
-		own, pooled, even := make([]float64, len(places)), make([]float64, len(places)), make([]float64, len(places))
+		own := make([]float64, len(places))
+		pooled := make([]float64, len(places))
+		even := make([]float64, len(places))
 		for i, e := range ranking {
 			if knots := q.knots[e]; knots != nil {
 				interpolateRising(own, places, knots, s.levels)
@@ -152,7 +154,8 @@ func interpolateRising(into, at, xs, ys []float64) {
 		for k+1 < len(xs) && xs[k] < x {
 			k++
 		}
-		if into[i] = ys[k]; x < xs[k] {
+		into[i] = ys[k]
+		if x < xs[k] {
 			into[i] = ys[k-1] + (ys[k]-ys[k-1])*((x-xs[k-1])/(xs[k]-xs[k-1]))
 		}
 	}

@@ -168,9 +168,10 @@ func staircase(parents []Parent, points [][]*big.Int) (bottom []int, stairs []st
 		}
 	}
 	slices.SortStableFunc(stairs, func(a, b stair) int {
-		if order := cmp.Compare(a.step*b.steps, b.step*a.steps); order != 0 || a.lowers == b.lowers {
+		switch order := cmp.Compare(a.step*b.steps, b.step*a.steps); {
+		case order != 0 || a.lowers == b.lowers:
 			return order
-		} else if a.lowers {
+		case a.lowers:
 			return -1
 		}
 		return 1
@@ -202,7 +203,8 @@ func chooseCases(parents []Parent, points [][]*big.Int, total *big.Int) (scenari
 		if slices.ContainsFunc(taken, func(h *big.Int) bool { return h.Cmp(heights[nearest]) == 0 }) {
 			continue
 		}
-		taken, scenarios[c] = append(taken, heights[nearest]), slices.Clone(bottom)
+		taken = append(taken, heights[nearest])
+		scenarios[c] = slices.Clone(bottom)
 		for _, s := range stairs[:nearest] {
 			scenarios[c][s.parent] = s.state
 		}

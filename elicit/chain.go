@@ -29,7 +29,8 @@ func fold[V comparable](order, sizes []int, start V, step func(value V, place, i
 	cells, known := 0, map[V]int32{}
 	var reached []V
 	for _, place := range order {
-		if cells += len(values) * sizes[place]; cells > maxChainCells {
+		cells += len(values) * sizes[place]
+		if cells > maxChainCells {
 			return c, nil, false
 		}
 		next := make([]int32, 0, len(values)*sizes[place])

@@ -181,16 +181,19 @@ func firstRise(low, high float64, f func(float64) float64) float64 {
 	}
 	for step := 1; atHigh >= 0 && high-low > tolerance; step++ {
 		x := low - atLow*(high-low)/(atHigh-atLow)
-		if x = min(max(x, low+tolerance/2), high-tolerance/2); step > 8 && step%2 == 0 {
+		x = min(max(x, low+tolerance/2), high-tolerance/2)
+		if step > 8 && step%2 == 0 {
 			x = (low + high) / 2
 		}
 		if at := f(x); at < 0 {
-			if low, atLow = x, at; lastSide < 0 {
+			low, atLow = x, at
+			if lastSide < 0 {
 				atHigh /= 2
 			}
 			lastSide = -1
 		} else {
-			if high, atHigh = x, at; lastSide > 0 {
+			high, atHigh = x, at
+			if lastSide > 0 {
 				atLow /= 2
 			}
 			lastSide = 1

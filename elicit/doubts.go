@@ -41,7 +41,8 @@ func (m *Model) Doubts() []Doubt {
 			d.add(expert.Line, "hit_rate is a percentage; for %s%% write %[1]s, not %v", number.Short(100*p.HitRate), p.HitRate)
 		}
 		for v := range m.Nodes {
-			if d.node = m.Nodes[v].Name; expert.Answers[v] != nil {
+			d.node = m.Nodes[v].Name
+			if expert.Answers[v] != nil {
 				m.doubtAnswers(d, v, expert)
 			}
 		}

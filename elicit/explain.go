@@ -122,7 +122,7 @@ func (x *explainer) findInfluences(ctx context.Context) error {
 			}
 		}
 		floats.Scale(1/total, pooled)
-		x.Observations[i] = Influence{nodes[i], value / total, TotalVariation(pooled, x.Result.Marginal(target))}
+		x.Observations[i] = Influence{nodes[i], value / total, totalVariation(pooled, x.Result.Marginal(target))}
 		return nil
 	})
 	slices.SortStableFunc(x.Observations, func(a, b Influence) int {
@@ -163,7 +163,8 @@ func (x *explainer) findSwings(ctx context.Context) error {
 	// For each node and state, the weighted sum of the members for whom it is possible, and their weight.
 	sums, totals := make([][]float64, len(m.Nodes)), make([][]float64, len(m.Nodes))
 	for _, v := range nodes {
-		sums[v], totals[v] = make([]float64, len(m.Nodes[v].States)), make([]float64, len(m.Nodes[v].States))
+		sums[v] = make([]float64, len(m.Nodes[v].States))
+		totals[v] = make([]float64, len(m.Nodes[v].States))
 	}
 	for member, share := range x.Result.shares {
 		if share == 0 {

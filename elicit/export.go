@@ -31,17 +31,22 @@ func (m *Model) Export(options Options, keep func(node int) bool) (*Model, Assum
 	var faults Faults
 	for v := range m.Nodes {
 		n, r := &exported.Nodes[v], p.recipeOf(member, v)
-		if n.Learned = nil; r.learned == nil && (n.Kind() == KindTable || n.Kind() != KindElicited && keep(v)) {
+		n.Learned = nil
+		if r.learned == nil && (n.Kind() == KindTable || n.Kind() != KindElicited && keep(v)) {
 			continue
 		}
 		f, err := m.build(v, r.author, r.learned, true)
 		if err != nil {
 			faults.Add(m, v, 0, fmt.Errorf("%w; another tool needs the whole table, so group the parents under intermediate nodes", err))
 		}
-		if cells += float64(len(f.table)); cells > maxExportCells {
+		cells += float64(len(f.table))
+		if cells > maxExportCells {
 			return nil, Assumptions{}, m.Fault(-1, 0, fmt.Errorf("its tables together would have more than the limit of %d numbers", maxExportCells))
 		}
-		n.Table, n.Ranked, n.NoisyMax, n.Parents = f.table, nil, nil, nil
+		n.Table = f.table
+		n.Ranked = nil
+		n.NoisyMax = nil
+		n.Parents = nil
 		for _, parent := range m.ParentNodes(v) {
 			n.Parents = append(n.Parents, Parent{Node: parent})
 		}
@@ -59,7 +64,7 @@ func (m *Model) dropStrayValues() {
 	for i := range m.Scenarios {
 		findings := slices.Clone(m.Scenarios[i].Findings)
 		for j, f := range findings {
-			if !m.Nodes[f.Node].TakesNumbers() {
+			if !m.Nodes[f.Node].takesNumbers() {
 				findings[j].Value = nil
 			}
 		}

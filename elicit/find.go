@@ -23,7 +23,7 @@ func (m *Model) Find(node int, text string, readNumber func(string) (float64, er
 			return finding, nil
 		}
 	}
-	amount, takesNumbers := text, n.TakesNumbers()
+	amount, takesNumbers := text, n.takesNumbers()
 	if takesNumbers {
 		amount = n.Scale.WithoutUnit(text)
 	}
@@ -47,9 +47,9 @@ func (m *Model) Find(node int, text string, readNumber func(string) (float64, er
 	return finding, err
 }
 
-// TakesNumbers reports whether numeric evidence has a meaning for the node. On
+// takesNumbers reports whether numeric evidence has a meaning for the node. On
 // the plain scale it has none where states are themselves named by numbers.
-func (n *Node) TakesNumbers() bool {
+func (n *Node) takesNumbers() bool {
 	if n.Scale != nil || n.Edges != nil {
 		return true
 	}

@@ -153,7 +153,8 @@ func (iv *Interview) addChild(node int) error {
 	}
 	for _, when := range rows {
 		if key := fmt.Sprint(when); !asked[key] {
-			asked[key], iv.Prompts = true, append(iv.Prompts, iv.estimatePrompt(AskRow, node, 0, when))
+			asked[key] = true
+			iv.Prompts = append(iv.Prompts, iv.estimatePrompt(AskRow, node, 0, when))
 		}
 	}
 	return nil
@@ -177,7 +178,7 @@ func (m *Model) allRows(node int) [][]int {
 
 // takesWeights reports whether the expert has weights for the node, or is to be asked for them.
 func (j *judgment) takesWeights() bool {
-	return len(j.answers.Weights) > 0 || len(j.points) > maxUnweighted && j.model.WeightsAssumed(j.node, j.expert)
+	return len(j.answers.Weights) > 0 || len(j.points) > maxUnweighted && j.model.weightsAssumed(j.node, j.expert)
 }
 
 // Open lists the prompts that have no answer.

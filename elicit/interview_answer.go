@@ -51,7 +51,8 @@ func (iv *Interview) answer(p *Prompt, reply Reply, date string) (*Model, *Exper
 func (iv *Interview) draft() (*Model, *Expert) {
 	m, e := iv.Model.Clone(), iv.expertIndex()
 	if e < 0 {
-		e, m.Experts = len(m.Experts), append(m.Experts, Expert{Name: iv.Expert.Name, Weight: 1, Answers: map[int]*Answers{}})
+		e = len(m.Experts)
+		m.Experts = append(m.Experts, Expert{Name: iv.Expert.Name, Weight: 1, Answers: map[int]*Answers{}})
 	}
 	return m, &m.Experts[e]
 }
@@ -94,11 +95,13 @@ func (e *Expert) setFigure(kind PromptKind, figure float64) {
 	figures := e.figures()
 	if kind == AskReliability {
 		// The years stay on record, for the day that there is a hit rate.
-		e.Spread, e.ProfileSoFar = Spread{Reliability: &figure}, [...]*float64{figures[0], figures[1], nil}
+		e.Spread = Spread{Reliability: &figure}
+		e.ProfileSoFar = [...]*float64{figures[0], figures[1], nil}
 		return
 	}
 	figures[slices.Index(ProfileKeys[:], string(kind))] = &figure
-	if e.ProfileSoFar = figures; !slices.Contains(figures[:], nil) {
+	e.ProfileSoFar = figures
+	if !slices.Contains(figures[:], nil) {
 		e.Spread = Spread{Profile: &Profile{YearsInField: *figures[0], YearsInCompany: *figures[1], HitRate: *figures[2]}}
 		clear(e.ProfileSoFar[:])
 	}

@@ -45,7 +45,7 @@ func (iv *Interview) Feedback(p *Prompt, reply Reply) (*Feedback, error) {
 }
 
 func spreadFeedback(spread Spread) *Feedback {
-	sigma := spread.SigmaOn(nil)
+	sigma := spread.sigmaOn(nil)
 	middle := CurveOf(&Node{States: []string{""}}, Normal{Mu: 50, Sigma: sigma}).Summary()
 	return &Feedback{Sigma: sigma, Text: fmt.Sprintf(
 		"That gives your estimates a spread (sigma) of %.1f on a scale of 0 to 100: when you say 50, it is read as 80%% sure to be from %.0f to %.0f.",
@@ -60,7 +60,8 @@ func weightsFeedback(p *Prompt, weights map[int]float64) *Feedback {
 	var shares []string
 	for _, factor := range p.Factors {
 		share := weights[factor.Node] / cmp.Or(total, 1)
-		f.Bars, shares = append(f.Bars, share), append(shares, fmt.Sprintf("%s %.0f%%", factor.Title, 100*share))
+		f.Bars = append(f.Bars, share)
+		shares = append(shares, fmt.Sprintf("%s %.0f%%", factor.Title, 100*share))
 	}
 	f.Text = "Each factor's share: " + strings.Join(shares, ", ") + "."
 	return f

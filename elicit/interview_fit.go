@@ -74,7 +74,8 @@ func (iv *Interview) Adopt(v Verification) (*Model, error) {
 	}
 	for _, w := range v.Proposal.Weights {
 		parent := slices.Index(all, w.Parent)
-		if weights[parent] = w.Weight; !slices.Contains(m.ParentNodes(node), parent) {
+		weights[parent] = w.Weight
+		if !slices.Contains(m.ParentNodes(node), parent) {
 			return nil, ErrPromptGone
 		}
 	}
@@ -105,7 +106,8 @@ func newWeightFit(m *Model, node int, expert *Expert) *weightFit {
 	fit, widest := &weightFit{given: j, present: map[int]float64{}, unit: 1}, 0.0
 	for _, p := range n.Parents {
 		if p.Points == nil {
-			fit.parents, fit.present[p.Node] = append(fit.parents, p.Node), p.weightUnder(j.answers.Weights)
+			fit.parents = append(fit.parents, p.Node)
+			fit.present[p.Node] = p.weightUnder(j.answers.Weights)
 		} else {
 			widest = max(widest, slices.Max(p.Points)-slices.Min(p.Points))
 		}
@@ -128,15 +130,19 @@ func newWeightFit(m *Model, node int, expert *Expert) *weightFit {
 // that would need the answer to another case.
 func (fit *weightFit) misfit(weights map[int]float64, rows []fitRow) (mean float64) {
 	j := *fit.given
-	if j.answers = &fit.cases; !slices.Contains(fit.cases.Cases[:], nil) {
+	j.answers = &fit.cases
+	if !slices.Contains(fit.cases.Cases[:], nil) {
 		j.Scoring = fit.quickScoring(weights)
-	} else if j.Scoring = j.model.Scoring(j.node, weights); len(j.openCases()) > 0 {
-		return math.Inf(1)
+	} else {
+		j.Scoring = j.model.Scoring(j.node, weights)
+		if len(j.openCases()) > 0 {
+			return math.Inf(1)
+		}
 	}
 	j.setAnchors(nil)
 	edges := j.model.Nodes[j.node].InnerEdges()
 	for _, row := range rows {
-		mean += TotalVariation(row.bars, j.interpolate(j.sum(row.when)).Bars(edges)) / float64(len(rows))
+		mean += totalVariation(row.bars, j.interpolate(j.sum(row.when)).Bars(edges)) / float64(len(rows))
 	}
 	return mean
 }
@@ -149,7 +155,8 @@ func (fit *weightFit) quickScoring(weights map[int]float64) *Scoring {
 	parents := m.Nodes[fit.given.node].Parents
 	sizes, largest := make([]float64, len(parents)), 0.0
 	for i, p := range parents {
-		if sizes[i] = weights[p.Node]; p.Points != nil {
+		sizes[i] = weights[p.Node]
+		if p.Points != nil {
 			sizes[i] = max(slices.Max(p.Points), -slices.Min(p.Points))
 		}
 		largest = max(largest, sizes[i])

@@ -162,13 +162,16 @@ func (iv *Interview) weightsPrompt(node int) *Prompt {
 	for _, parent := range n.Parents {
 		if parent.Points == nil {
 			factor := Factor{parent.Node, iv.Model.Nodes[parent.Node].title(), parent.Lowers, parent.weightUnder(own)}
-			p.Factors, titles, current = append(p.Factors, factor), append(titles, factor.Title), append(current, number.Exact(factor.Weight))
+			p.Factors = append(p.Factors, factor)
+			titles = append(titles, factor.Title)
+			current = append(current, number.Exact(factor.Weight))
 			fields.Add("factor", iv.Model.Nodes[parent.Node].Name)
 			_, given := own[parent.Node]
 			p.Answered = p.Answered && (given || parent.Weight != nil)
 		}
 	}
-	p.ID, p.Text = fields.Encode(), fmt.Sprintf("How far does each factor move %s, from its one end to the other?", n.title())
+	p.ID = fields.Encode()
+	p.Text = fmt.Sprintf("How far does each factor move %s, from its one end to the other?", n.title())
 	p.Hint = fmt.Sprintf("From 1 (hardly) to 10 (most), for %s.", strings.Join(titles, ", "))
 	if len(own) == 0 {
 		p.Hint += " With no numbers, all count equally."
@@ -183,7 +186,8 @@ func (iv *Interview) estimatePrompt(kind PromptKind, node int, c Case, when []in
 	n, answers := &iv.Model.Nodes[node], iv.Expert.answersFor(node)
 	p := &Prompt{Kind: kind, Node: node, When: when, Title: n.title(), Question: n.question(), Hint: n.scaleHint()}
 	fields := url.Values{"ask": {string(kind)}, "node": {n.Name}}
-	if p.Least, p.Most = n.Scale.Ends(); n.Scale != nil {
+	p.Least, p.Most = n.Scale.Ends()
+	if n.Scale != nil {
 		p.Unit = n.Scale.Unit
 		fields.Set("unit", p.Unit)
 	}
@@ -222,7 +226,8 @@ func (iv *Interview) describe(p *Prompt) string {
 	for i, parent := range iv.Model.ParentNodes(p.Node) {
 		n := &iv.Model.Nodes[parent]
 		condition := Condition{n.title(), n.stateInWords(p.When[i]), middle != nil && middle[i] != p.When[i]}
-		if p.Scenario = append(p.Scenario, condition); condition.Differs {
+		p.Scenario = append(p.Scenario, condition)
+		if condition.Differs {
 			differences = append(differences, condition)
 		}
 		if middle != nil {
@@ -242,7 +247,8 @@ func sentenceOf(conditions []Condition) string {
 	var clauses, states []string
 	parents := map[string][]string{}
 	for _, c := range conditions {
-		if clauses = append(clauses, c.String()); parents[c.State] == nil {
+		clauses = append(clauses, c.String())
+		if parents[c.State] == nil {
 			states = append(states, c.State)
 		}
 		parents[c.State] = append(parents[c.State], c.Parent)
@@ -252,7 +258,8 @@ func sentenceOf(conditions []Condition) string {
 	}
 	for i, state := range states {
 		last := len(parents[state]) - 1
-		if states[i] = parents[state][last] + " is " + state; last > 0 {
+		states[i] = parents[state][last] + " is " + state
+		if last > 0 {
 			states[i] = strings.Join(parents[state][:last], ", ") + " and " + parents[state][last] + " are " + state
 		}
 	}

@@ -95,10 +95,13 @@ func (s *Session) Submit(p *Prompt, reply Reply, now time.Time) error {
 	}
 	i := slices.IndexFunc(s.given, func(g givenReply) bool { return g.id == p.ID })
 	if i < 0 {
-		i, s.given = len(s.given), append(s.given, givenReply{id: p.ID})
+		i = len(s.given)
+		s.given = append(s.given, givenReply{id: p.ID})
 	}
 	g := &s.given[i]
-	g.reply, g.at, g.replaced = reply, now, append(g.replaced, p.Current)
+	g.reply = reply
+	g.at = now
+	g.replaced = append(g.replaced, p.Current)
 	answered, err := s.Prompt(p.ID)
 	if err == nil {
 		g.stored = answered.Current

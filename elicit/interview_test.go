@@ -171,7 +171,7 @@ func TestInterviewReadsProfilesAndWeights(t *testing.T) {
 	refuses("none", "reliability 0.4")
 	refuses("reliability 4", "from 0 to 1")
 	s.say("Reliability: 40%")
-	assertNear(t, "sigma", 1e-12, []float64{s.Expert.Spread.SigmaOn(nil)}, 10)
+	assertNear(t, "sigma", 1e-12, []float64{s.Expert.Spread.sigmaOn(nil)}, 10)
 	refuses("1 2 3", "4 factors")
 	refuses("1 2 3 11", "the weight of F3")
 	for _, line := range []string{"8,2,1,1", "8, 2, 1, 1", "8;2;1;1", "4\t1 1 1", "2,5 1 1 1"} {
@@ -180,7 +180,7 @@ func TestInterviewReadsProfilesAndWeights(t *testing.T) {
 		}
 	}
 	s.say("")
-	if s.Model.WeightsAssumed(4, s.Expert) {
+	if s.Model.weightsAssumed(4, s.Expert) {
 		t.Error("equal weights were not stored, so they would be asked for again")
 	}
 }

@@ -141,9 +141,9 @@ func (m *Model) OpenQuestions(node int, expert *Expert) int {
 	return 0
 }
 
-// WeightsAssumed reports whether several parents of an elicited or ranked node
+// weightsAssumed reports whether several parents of an elicited or ranked node
 // count equally only because nobody gave weights. expert may be nil.
-func (m *Model) WeightsAssumed(node int, expert *Expert) bool {
+func (m *Model) weightsAssumed(node int, expert *Expert) bool {
 	n := &m.Nodes[node]
 	stated := func(p Parent) bool { return p.Weight != nil || p.Points != nil }
 	if len(n.Parents) < 2 || slices.ContainsFunc(n.Parents, stated) {

@@ -115,7 +115,8 @@ func distinct(records []bn.Evidence) (gathered bn.Records) {
 			gathered.Weights[i]++
 		} else {
 			known[string(key)] = len(gathered.Cases)
-			gathered.Cases, gathered.Weights = append(gathered.Cases, record), append(gathered.Weights, 1)
+			gathered.Cases = append(gathered.Cases, record)
+			gathered.Weights = append(gathered.Weights, 1)
 		}
 	}
 	return gathered
@@ -144,13 +145,14 @@ func (p *Panel) crossValidate(ctx context.Context, records []bn.Evidence, folds 
 		if err != nil {
 			return nil, err
 		}
-		for sum, engines := range map[*float64][]*bn.Engine{&held.Before: before, &held.After: after} {
-			logLikelihood, err := p.logLikelihood(ctx, engines, distinct(test))
-			if err != nil {
-				return nil, err
-			}
-			*sum += logLikelihood / float64(len(records))
+		unseen := distinct(test)
+		sumBefore, errBefore := p.logLikelihood(ctx, before, unseen)
+		sumAfter, errAfter := p.logLikelihood(ctx, after, unseen)
+		if err := cmp.Or(errBefore, errAfter); err != nil {
+			return nil, err
 		}
+		held.Before += sumBefore / float64(len(records))
+		held.After += sumAfter / float64(len(records))
 		progress(fold + 2)
 	}
 	return held, nil
@@ -199,7 +201,7 @@ func (f *fit) lesson() *Lesson {
 		}
 		size := len(m.Nodes[s.node].States)
 		for at := 0; at < len(s.counts); at += size {
-			change.Distance += floats.Sum(s.counts[at:at+size]) / change.Records * TotalVariation(s.before[at:at+size], s.form.table[at:at+size])
+			change.Distance += floats.Sum(s.counts[at:at+size]) / change.Records * totalVariation(s.before[at:at+size], s.form.table[at:at+size])
 		}
 		lesson.Changes = append(lesson.Changes, change)
 	}

@@ -49,7 +49,8 @@ func (l *Learned) correct(m *Model, node int, table []float64) []float64 {
 	table = slices.Clone(table)
 	for _, counted := range l.Counts {
 		size := len(counted.Counts)
-		row, total := table[m.RowOf(node, counted.When)*size:][:size], l.PriorRecords+floats.Sum(counted.Counts)
+		row := table[m.RowOf(node, counted.When)*size:][:size]
+		total := l.PriorRecords + floats.Sum(counted.Counts)
 		for state, count := range counted.Counts {
 			if total > 0 {
 				row[state] = (l.PriorRecords*row[state] + count) / total
@@ -59,8 +60,8 @@ func (l *Learned) correct(m *Model, node int, table []float64) []float64 {
 	return table
 }
 
-// CheckLearned reports what is wrong with a correction of a node.
-func (m *Model) CheckLearned(node int, l *Learned) error {
+// checkLearned reports what is wrong with a correction of a node.
+func (m *Model) checkLearned(node int, l *Learned) error {
 	const most = 1e15
 	amount := func(x float64) bool { return x >= 0 && x <= most }
 	if !amount(l.PriorRecords) || !amount(l.Records) || !amount(l.Widening) || slices.ContainsFunc(l.Shifts[:], func(x float64) bool { return !(math.Abs(x) <= 100) }) {

@@ -22,10 +22,13 @@ func (n Normal) Bars(edges []float64) []float64 {
 
 func (n Normal) fillBars(bars, edges []float64) {
 	for i := range bars {
-		if !n.isPoint() {
+		switch {
+		case !n.isPoint():
 			bars[i] = standardMass(n.z(edges[i]), n.z(edges[i+1]))
-		} else if bars[i] = 0; n.Mu >= edges[i]-edgeTolerance && n.Mu <= edges[i+1]+edgeTolerance {
+		case n.Mu >= edges[i]-edgeTolerance && n.Mu <= edges[i+1]+edgeTolerance:
 			bars[i] = 1 // on an inner edge, for both sides
+		default:
+			bars[i] = 0
 		}
 	}
 	sum := floats.Sum(bars)

@@ -235,7 +235,8 @@ func (p *Panel) Single() (*Member, error) {
 	var only *Member
 	for _, member := range p.Members {
 		if member.Share > 0 {
-			counted, only = append(counted, member.Name), member
+			counted = append(counted, member.Name)
+			only = member
 		}
 	}
 	if len(counted) > 1 {
@@ -270,7 +271,7 @@ func (p *Panel) Assumptions() (a Assumptions) {
 			if r.author != nil && member.authors[v] != member.expert {
 				a.Borrowed = append(a.Borrowed, Loan{member.Name, m.Nodes[v].Name, r.author.Name})
 			}
-			equal, learned = equal || m.WeightsAssumed(v, r.author), learned || r.learned != nil
+			equal, learned = equal || m.weightsAssumed(v, r.author), learned || r.learned != nil
 		}
 		if equal {
 			a.EqualWeights = append(a.EqualWeights, m.Nodes[v].Name)

@@ -17,7 +17,7 @@ func TestPaperExample(t *testing.T) {
 	m := paperModel()
 	panel := mustPanel(t, m, Options{})
 	prior := mustInfer(t, panel, bn.Evidence{})
-	assertNear(t, "sigma", 1e-4, []float64{m.Experts[0].Spread.SigmaOn(nil)}, 11.118)
+	assertNear(t, "sigma", 1e-4, []float64{m.Experts[0].Spread.sigmaOn(nil)}, 11.118)
 	assertNear(t, "Size", 5e-7, prior.Marginal(0), 0.000489, 0.383008, 0.616503)
 	assertNear(t, "Effort", 5e-7, prior.Marginal(3), 0.001049, 0.040809, 0.241245, 0.475352, 0.241545)
 	assertNear(t, "Size given Effort", 5e-7, mustInfer(t, panel, observe(3, 4)).Marginal(0), 0.000021, 0.149916, 0.850063)

@@ -30,7 +30,8 @@ func (f *form) addCurve(c *Curve, family []float64, weight float64) {
 		if cells := joint[row*size:][:size]; sums[curve] != nil {
 			floats.Add(sums[curve], cells)
 		} else if slices.Max(cells) > 0 {
-			sums[curve], order = slices.Clone(cells), append(order, curve)
+			sums[curve] = slices.Clone(cells)
+			order = append(order, curve)
 		}
 	}
 	for _, curve := range order {

@@ -46,7 +46,8 @@ const (
 func (r *Ranked) check(parents []Parent) error {
 	total := 0.0
 	for _, p := range parents {
-		if total += p.weightUnder(nil); p.Points != nil {
+		total += p.weightUnder(nil)
+		if p.Points != nil {
 			return errors.New("the parents of a ranked node take an effect and a weight, not points")
 		}
 	}
@@ -155,8 +156,11 @@ func (n *Node) foldExtremes(order, sizes []int, points [][]int64, total int64) (
 		if x := points[place][point]; ranked.Function == MixMinMax {
 			keep(&e.of[0], x, true)
 			keep(&e.of[1], x, false)
-		} else if e.sum += x; weights[place] != 1 {
-			keep(&e.of[slices.Index(classes, weights[place])], x, wantsLeast(weights[place]))
+		} else {
+			e.sum += x
+			if weight := weights[place]; weight != 1 {
+				keep(&e.of[slices.Index(classes, weight)], x, wantsLeast(weight))
+			}
 		}
 		if place == order[len(order)-1] {
 			// At the end only the result tells values apart.

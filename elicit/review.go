@@ -60,8 +60,8 @@ type InterpolationError struct {
 	Worst float64 `json:"worst"`
 }
 
-// TotalVariation is the most that two distributions differ on any set of states.
-func TotalVariation(a, b []float64) float64 { return floats.Distance(a, b, 1) / 2 }
+// totalVariation is the most that two distributions differ on any set of states.
+func totalVariation(a, b []float64) float64 { return floats.Distance(a, b, 1) / 2 }
 
 // Review looks a model over.
 func (m *Model) Review(ctx context.Context, options bn.Options) (*Review, error) {
@@ -123,11 +123,12 @@ func (m *Model) Progress() []Progress {
 		expert, p := &m.Experts[e], &all[e]
 		*p = Progress{Expert: expert.Name, Weight: expert.Weight, OpenNodes: []string{}}
 		if expert.Spread.Given() {
-			p.Sigma = new(expert.Spread.SigmaOn(nil))
+			p.Sigma = new(expert.Spread.sigmaOn(nil))
 		}
 		for v := range m.Nodes {
 			open := m.OpenQuestions(v, expert)
-			if p.Answered, p.Open = p.Answered+len(expert.answersFor(v).All()), p.Open+open; open > 0 {
+			p.Answered, p.Open = p.Answered+len(expert.answersFor(v).All()), p.Open+open
+			if open > 0 {
 				p.OpenNodes = append(p.OpenNodes, m.Nodes[v].Name)
 			}
 		}
@@ -158,13 +159,15 @@ func (m *Model) disagreement(node int) (worst Disagreement) {
 	n, scenarios := &m.Nodes[node], m.Scoring(node, nil).Scenarios
 	var opinions [CaseCount][]opinion
 	for e := range m.Experts {
-		if expert := &m.Experts[e]; m.OpenQuestions(node, expert) > 0 {
+		expert := &m.Experts[e]
+		if m.OpenQuestions(node, expert) > 0 {
 			continue
-		} else if len(n.Parents) == 0 {
+		}
+		if len(n.Parents) == 0 {
 			opinions[0] = append(opinions[0], opinion{expert.Name, expert.Normal(n, expert.Answers[node].Root)})
 			continue
 		}
-		j := m.judge(node, &m.Experts[e], nil)
+		j := m.judge(node, expert, nil)
 		for c, when := range scenarios {
 			if when != nil {
 				opinions[c] = append(opinions[c], opinion{j.expert.Name, j.curveAt(when)})
@@ -177,7 +180,7 @@ func (m *Model) disagreement(node int) (worst Disagreement) {
 		}
 		slices.SortStableFunc(all, func(a, b opinion) int { return cmp.Compare(a.Mu, b.Mu) })
 		low, high := all[0], all[len(all)-1]
-		if distance := TotalVariation(low.Bars(n.InnerEdges()), high.Bars(n.InnerEdges())); distance > worst.Distance {
+		if distance := totalVariation(low.Bars(n.InnerEdges()), high.Bars(n.InnerEdges())); distance > worst.Distance {
 			worst = Disagreement{Node: n.Name, Experts: [2]string{low.expert, high.expert}, Values: [2]float64{n.Scale.Outward(low.Mu), n.Scale.Outward(high.Mu)}, Distance: distance, Scale: n.Scale}
 			if len(n.Parents) > 0 {
 				worst.Case = Case(c).String()
@@ -205,12 +208,14 @@ func (m *Model) InterpolationError(node int, expert *Expert) *InterpolationError
 	}
 	j.answers = &answers
 	j.setAnchors(nil)
-	found, edges := &InterpolationError{Expert: expert.Name, Node: m.Nodes[node].Name}, m.Nodes[node].InnerEdges()
+	found := &InterpolationError{Expert: expert.Name, Node: m.Nodes[node].Name}
+	edges := m.Nodes[node].InnerEdges()
 	for i := range answers.Rows {
 		if row := &answers.Rows[i]; !slices.Contains(answers.Cases[:], row) {
-			distance := TotalVariation(j.normalOf(row).Bars(edges), j.interpolate(j.sum(row.When)).Bars(edges))
+			distance := totalVariation(j.normalOf(row).Bars(edges), j.interpolate(j.sum(row.When)).Bars(edges))
 			found.Rows++
-			found.Mean, found.Worst = found.Mean+(distance-found.Mean)/float64(found.Rows), max(found.Worst, distance)
+			found.Mean = found.Mean + (distance-found.Mean)/float64(found.Rows)
+			found.Worst = max(found.Worst, distance)
 		}
 	}
 	if found.Rows == 0 {

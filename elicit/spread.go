@@ -49,8 +49,8 @@ func (p Profile) Reliability() float64 {
 // Given reports whether the spread says anything.
 func (s Spread) Given() bool { return s != Spread{} }
 
-// SigmaOn returns the standard deviation on the scale of 0 to 100. Only a Range needs the scale.
-func (s Spread) SigmaOn(scale *Scale) float64 {
+// sigmaOn returns the standard deviation on the scale of 0 to 100. Only a Range needs the scale.
+func (s Spread) sigmaOn(scale *Scale) float64 {
 	switch {
 	case s.Sigma != nil:
 		return *s.Sigma
@@ -89,7 +89,7 @@ func (s Spread) Check(scale *Scale) error {
 	}
 	if r := s.Range; r != nil {
 		ways++
-		if sigma := (Spread{Range: r}).SigmaOn(scale); r.P10 > r.P90 {
+		if sigma := (Spread{Range: r}).sigmaOn(scale); r.P10 > r.P90 {
 			faults = append(faults, fmt.Errorf("p10 (%v) is above p90 (%v)", r.P10, r.P90))
 		} else if math.IsNaN(sigma) || sigma > maxSigma {
 			faults = append(faults, fmt.Errorf("the range from %v to %v does not fit the scale of %s", r.P10, r.P90, scale))
@@ -107,5 +107,5 @@ func (e *Expert) Normal(node *Node, estimate *Estimate) Normal {
 	if !spread.Given() {
 		spread = e.Spread
 	}
-	return Normal{Mu: min(max(node.Scale.Inward(estimate.Value), 0), 100), Sigma: spread.SigmaOn(node.Scale)}
+	return Normal{Mu: min(max(node.Scale.Inward(estimate.Value), 0), 100), Sigma: spread.sigmaOn(node.Scale)}
 }

@@ -33,7 +33,8 @@ func (j *judgment) chain() (chain, []partialSum, bool) {
 	}
 	start := partialSum{match: int32(min(len(j.answers.Rows), 1))}
 	return fold(order, j.model.parentSizes(j.node), start, func(s partialSum, place, state int) partialSum {
-		if s.sum += j.points[place][state]; s.match != 0 {
+		s.sum += j.points[place][state]
+		if s.match != 0 {
 			s.match = turns[turn{s.match, int32(place), int32(state)}]
 		}
 		return s
@@ -49,7 +50,8 @@ func (j *judgment) sameRows(other *judgment) bool {
 func (j *judgment) curvesAt(ends []partialSum) []Normal {
 	curves := make([]Normal, len(ends))
 	for i, end := range ends {
-		if curves[i] = j.interpolate(end.sum); end.match != 0 {
+		curves[i] = j.interpolate(end.sum)
+		if end.match != 0 {
 			curves[i] = j.normalOf(&j.answers.Rows[end.match-1])
 		}
 	}

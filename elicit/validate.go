@@ -27,7 +27,8 @@ const rowSlack = 0.01
 func NormalizeRow(row []float64) error {
 	sum := 0.0
 	for _, p := range row {
-		if sum += p; !(p >= 0) {
+		sum += p
+		if !(p >= 0) {
 			return fmt.Errorf("the probability %v is negative or no number", p)
 		}
 	}
@@ -170,7 +171,7 @@ func (m *Model) CheckNode(node int) error {
 		faults = append(faults, errors.New("what was learned about an elicited node belongs under each expert"))
 	}
 	if n.Learned != nil {
-		faults = append(faults, m.CheckLearned(node, n.Learned))
+		faults = append(faults, m.checkLearned(node, n.Learned))
 	}
 	return errors.Join(faults...)
 }
@@ -251,7 +252,7 @@ func (m *Model) CheckExpert(e *Expert, faults *Faults) {
 		if v < 0 || v >= len(m.Nodes) || e.Learned[v] == nil {
 			own(-1, e.Line, errors.New("something was learned about a node that does not exist"))
 		} else {
-			own(v, e.Line, m.CheckLearned(v, e.Learned[v]))
+			own(v, e.Line, m.checkLearned(v, e.Learned[v]))
 		}
 	}
 }

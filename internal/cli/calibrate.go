@@ -46,7 +46,8 @@ func runCalibrate(c *call) error {
 		return fmt.Errorf("%s: %w", t.Name, err)
 	}
 	result := report.Calibration{Calibration: calibration}
-	if notes = append(t.Notes, notes...); c.format != report.FormatText {
+	notes = append(t.Notes, notes...)
+	if c.format != report.FormatText {
 		notes = append(notes, result.Notes()...)
 	}
 	for _, note := range notes {

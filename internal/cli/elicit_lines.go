@@ -48,7 +48,8 @@ func (c *call) interviewByLine(session *elicit.Session) error {
 			report.InterviewFeedback(out, model, p, step.feedback, math.MaxInt16)
 		}
 		out.Blank()
-		if _ = out.Flush(); step.quit {
+		_ = out.Flush()
+		if step.quit {
 			return nil
 		} else if err != nil && !report.IsTerminal(c.stdin) {
 			return fmt.Errorf("line %d of the input (%s): %w", count, p.Title, err)

@@ -32,7 +32,8 @@ func (s *proposalScreen) start() bool {
 		return false
 	}
 	outcome, err := s.outcome()
-	if s.err = err; err != nil {
+	s.err = err
+	if err != nil {
 		return false
 	}
 	return s.show(withProposals(outcome))

@@ -51,8 +51,10 @@ func (c *call) interviewOnScreen(session *elicit.Session) ([]elicit.Verification
 	}
 	screen := &interviewScreen{session: session, next: proposals, width: screenWidth, height: screenHeight}
 	var first tea.Model = screen
-	if screen.turn(); screen.prompt == nil {
-		if first = proposals; !proposals.start() {
+	screen.turn()
+	if screen.prompt == nil {
+		first = proposals
+		if !proposals.start() {
 			return nil, proposals.err
 		}
 	}
@@ -66,7 +68,11 @@ func (c *call) interviewOnScreen(session *elicit.Session) ([]elicit.Verification
 // turn shows the session's current question.
 func (s *interviewScreen) turn() {
 	ahead := s.session.Ahead()
-	if s.prompt, s.left, s.fields, s.focus = nil, len(ahead), nil, 0; len(ahead) == 0 {
+	s.prompt = nil
+	s.left = len(ahead)
+	s.fields = nil
+	s.focus = 0
+	if len(ahead) == 0 {
 		return
 	}
 	s.prompt = ahead[0]
@@ -97,7 +103,8 @@ func (s *interviewScreen) line() string {
 		if len(s.fields) == 1 || words[i] != "" && interviewWord(s.session, s.prompt, words[i]) != "" {
 			return words[i]
 		}
-		typed, words[i] = typed || words[i] != "", cmp.Or(words[i], number.Exact(s.prompt.Factors[i].Weight))
+		typed = typed || words[i] != ""
+		words[i] = cmp.Or(words[i], number.Exact(s.prompt.Factors[i].Weight))
 	}
 	if !typed {
 		return ""
@@ -170,7 +177,8 @@ func (s *interviewScreen) moveFocus(by int) {
 func (s *interviewScreen) take(line string) tea.Cmd {
 	p, model := s.prompt, s.session.Model
 	step, err := takeLine(s.session, p, line)
-	if s.problem = err; step.quit {
+	s.problem = err
+	if step.quit {
 		s.done = true
 		return tea.Quit
 	} else if err != nil {
@@ -179,7 +187,8 @@ func (s *interviewScreen) take(line string) tea.Cmd {
 		}
 		return nil
 	}
-	if s.last = nil; step.feedback != nil {
+	s.last = nil
+	if step.feedback != nil {
 		s.last = func(t *report.Text, bars int) {
 			t.Paragraph("%s: saved %s", p.Title, step.reply)
 			report.InterviewFeedback(t, model, p, step.feedback, bars)

@@ -48,8 +48,10 @@ func (c *call) inferCases(panel *elicit.Panel, question elicit.Question) error {
 	writer := report.NewCaseWriter(c.stdout, c.format, panel.Model, question, binding.Others())
 	rows, failed := 0, 0
 	stream := records.Stream{Panel: panel, Binding: binding, Question: question, Render: writer.Render, Emit: func(row *records.Row) error {
-		if rows++; row.Err != nil {
-			if failed++; failed <= maxRowFaults {
+		rows++
+		if row.Err != nil {
+			failed++
+			if failed <= maxRowFaults {
 				c.note("credence: %s:%d: %v", reader.Name(), row.Line, row.Err)
 			}
 		}

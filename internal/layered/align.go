@@ -69,7 +69,8 @@ func alignRow(row []*cell, reach float64) {
 			}
 		}
 		for last := len(blocks) - 1; last >= 0 && blocks[last].sum/blocks[last].weight > b.sum/b.weight; last-- {
-			b, blocks = block{blocks[last].first, blocks[last].sum + b.sum, blocks[last].weight + b.weight}, blocks[:last]
+			b = block{blocks[last].first, blocks[last].sum + b.sum, blocks[last].weight + b.weight}
+			blocks = blocks[:last]
 		}
 		blocks = append(blocks, b)
 	}

@@ -42,7 +42,8 @@ func newGrid(graph Graph, rowOf []int) *grid {
 	longOut, longIn := make([]int, len(rowOf)), make([]int, len(rowOf))
 	for v, parents := range graph.Parents {
 		for _, p := range parents {
-			if arcs = append(arcs, arc{p, v, rowOf[v] - rowOf[p] - 1}); rowOf[v]-rowOf[p] > 1 {
+			arcs = append(arcs, arc{p, v, rowOf[v] - rowOf[p] - 1})
+			if rowOf[v]-rowOf[p] > 1 {
 				longOut[p]++
 				longIn[v]++
 			}
@@ -55,7 +56,8 @@ func newGrid(graph Graph, rowOf []int) *grid {
 	join := func(upper, lower *cell) {
 		if pair := [2]*cell{upper, lower}; !joined[pair] {
 			joined[pair] = true
-			upper.neighbours[below], lower.neighbours[above] = append(upper.neighbours[below], lower), append(lower.neighbours[above], upper)
+			upper.neighbours[below] = append(upper.neighbours[below], lower)
+			lower.neighbours[above] = append(lower.neighbours[above], upper)
 		}
 	}
 	for _, a := range arcs {
@@ -63,7 +65,8 @@ func newGrid(graph Graph, rowOf []int) *grid {
 		if longOut[a.from] > longIn[a.to] {
 			owner = a.from
 		}
-		if budget -= a.skipped; budget >= 0 {
+		budget -= a.skipped
+		if budget >= 0 {
 			for row := rowOf[a.from] + 1; row < rowOf[a.to]; row++ {
 				lane := lanes[passage{owner, row}]
 				if lane == nil {
@@ -81,7 +84,8 @@ func newGrid(graph Graph, rowOf []int) *grid {
 }
 
 func (g *grid) add(c *cell) *cell {
-	c.place, g.rows[c.row] = len(g.rows[c.row]), append(g.rows[c.row], c)
+	c.place = len(g.rows[c.row])
+	g.rows[c.row] = append(g.rows[c.row], c)
 	return c
 }
 

@@ -67,7 +67,8 @@ func renumber(row []*cell) {
 func sortByNeighbours(row []*cell, side int) {
 	var movable []*cell
 	for _, c := range row {
-		if c.x = 0; len(c.neighbours[side]) > 0 {
+		c.x = 0
+		if len(c.neighbours[side]) > 0 {
 			for _, n := range c.neighbours[side] {
 				c.x += float64(n.place)
 			}
@@ -96,7 +97,8 @@ func swapNeighbours(row []*cell) {
 			}
 		}
 		if gain > 0 {
-			row[place-1], row[place], right.place, left.place = right, left, place-1, place
+			row[place-1], row[place] = right, left
+			right.place, left.place = place-1, place
 		}
 	}
 }

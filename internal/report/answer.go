@@ -13,13 +13,13 @@ type Answers []*elicit.Result
 
 // JSON returns the one result's object, or {"scenarios": {name: object}}.
 func (all Answers) JSON() any {
-	encoder := NewAnswerEncoder(all[0].Panel.Model)
+	encoder := newAnswerEncoder(all[0].Panel.Model)
 	if len(all) == 1 {
-		return encoder.Object(all[0])
+		return encoder.object(all[0])
 	}
 	buffer := []byte(`{"scenarios":{`)
 	for _, r := range all {
-		buffer = append(append(appendKey(buffer, r.Question.Name), encoder.Object(r)...), ',')
+		buffer = append(append(appendKey(buffer, r.Question.Name), encoder.object(r)...), ',')
 	}
 	return json.RawMessage(append(closeObject(buffer), '}'))
 }
@@ -55,7 +55,7 @@ func (all Answers) CSV(row func(cells ...string)) {
 					cells = append(cells, exactAt(r.Reduced[v], state))
 				}
 				if mostProbable {
-					cells = append(cells, map[bool]string{true: "1", false: "0"}[r.MostProbable[v] == state])
+					cells = append(cells, oneIf(r.MostProbable[v] == state))
 				}
 				if approximate {
 					cells = append(cells, exactAt(r.StandardErrors[v], state))
@@ -86,6 +86,13 @@ func summaryCells(s *nodeSummary) []string {
 		}
 	}
 	return cells
+}
+
+func oneIf(condition bool) string {
+	if condition {
+		return "1"
+	}
+	return "0"
 }
 
 func exactAt(values []float64, i int) string {

@@ -8,18 +8,18 @@ import (
 	"github.com/credence/credence/internal/number"
 )
 
-// AnswerEncoder writes results for one panel as JSON, with the nodes and states
+// answerEncoder writes results for one panel as JSON, with the nodes and states
 // in the model's order. Printing takes most of a small network's time, so all
 // but the numbers is prepared once. It is safe for use from several goroutines.
-type AnswerEncoder struct {
+type answerEncoder struct {
 	model *elicit.Model
 	// keys has, for each node, the text before each of its states' numbers.
 	keys [][][]byte
 }
 
-// NewAnswerEncoder returns an encoder for a model's results.
-func NewAnswerEncoder(model *elicit.Model) *AnswerEncoder {
-	e := &AnswerEncoder{model: model, keys: make([][][]byte, len(model.Nodes))}
+// newAnswerEncoder returns an encoder for a model's results.
+func newAnswerEncoder(model *elicit.Model) *answerEncoder {
+	e := &answerEncoder{model: model, keys: make([][][]byte, len(model.Nodes))}
 	states, size := 0, 0
 	for v := range model.Nodes {
 		states, size = states+len(model.Nodes[v].States), size+len(model.Nodes[v].Name)+4
@@ -30,7 +30,8 @@ func NewAnswerEncoder(model *elicit.Model) *AnswerEncoder {
 	keys, text := make([][]byte, 0, states), make([]byte, 0, size)
 	for v := range model.Nodes {
 		for i, state := range model.Nodes[v].States {
-			if text = text[len(text):]; i == 0 {
+			text = text[len(text):]
+			if i == 0 {
 				text = append(appendKey(text, model.Nodes[v].Name), '{')
 			} else {
 				text = append(text, ',')
@@ -69,7 +70,7 @@ func closeObject(buffer []byte) []byte {
 }
 
 // appendByState appends an object with the numbers of those nodes for which valuesOf is true.
-func (e *AnswerEncoder) appendByState(buffer []byte, nodes []int, valuesOf func(node int) ([]float64, bool)) []byte {
+func (e *answerEncoder) appendByState(buffer []byte, nodes []int, valuesOf func(node int) ([]float64, bool)) []byte {
 	buffer = append(buffer, '{')
 	for _, v := range nodes {
 		values, listed := valuesOf(v)
@@ -86,7 +87,7 @@ func (e *AnswerEncoder) appendByState(buffer []byte, nodes []int, valuesOf func(
 }
 
 // appendAnswer appends the members that the pool and each expert have alike.
-func (e *AnswerEncoder) appendAnswer(buffer []byte, r *elicit.Result, a *elicit.Answer) []byte {
+func (e *answerEncoder) appendAnswer(buffer []byte, r *elicit.Result, a *elicit.Answer) []byte {
 	buffer = e.appendByState(append(buffer, `"marginals":`...), r.Nodes, func(v int) ([]float64, bool) { return a.Marginal(v), true })
 	buffer = number.AppendExact(append(buffer, `,"log_evidence":`...), a.LogEvidence)
 	if !slices.ContainsFunc(r.Nodes, func(v int) bool { return e.model.Nodes[v].Scale != nil }) {
@@ -124,8 +125,8 @@ func summarize(r *elicit.Result, a *elicit.Answer, node int) *nodeSummary {
 	return s
 }
 
-// AppendMembers appends the members of a result's object, without the braces.
-func (e *AnswerEncoder) AppendMembers(buffer []byte, r *elicit.Result) []byte {
+// appendMembers appends the members of a result's object, without the braces.
+func (e *answerEncoder) appendMembers(buffer []byte, r *elicit.Result) []byte {
 	buffer = e.appendAnswer(buffer, r, r.Answer)
 	if slices.ContainsFunc(r.Question.Findings, func(f elicit.Finding) bool { return f.Value != nil }) {
 		buffer = append(buffer, `,"numeric_evidence":{`...)
@@ -163,7 +164,7 @@ func (e *AnswerEncoder) AppendMembers(buffer []byte, r *elicit.Result) []byte {
 	return buffer
 }
 
-func (e *AnswerEncoder) appendExperts(buffer []byte, r *elicit.Result) []byte {
+func (e *answerEncoder) appendExperts(buffer []byte, r *elicit.Result) []byte {
 	buffer = append(buffer, `,"experts":{`...)
 	for i, member := range r.Panel.Members {
 		if own := r.Member(i); own != nil {
@@ -171,19 +172,20 @@ func (e *AnswerEncoder) appendExperts(buffer []byte, r *elicit.Result) []byte {
 			buffer = append(e.appendAnswer(append(buffer, ','), r, own), "},"...)
 		}
 	}
-	if buffer = closeObject(buffer); r.LeftOut() != nil {
+	buffer = closeObject(buffer)
+	if r.LeftOut() != nil {
 		buffer = appendValue(append(buffer, `,"left_out":`...), r.LeftOut())
 	}
 	return buffer
 }
 
-// Object returns a result as one object, with what it rests on.
-func (e *AnswerEncoder) Object(r *elicit.Result) json.RawMessage {
+// object returns a result as one object, with what it rests on.
+func (e *answerEncoder) object(r *elicit.Result) json.RawMessage {
 	notes := struct {
 		PriorRoots []string `json:"prior_roots"`
 		elicit.Assumptions
 	}{nodeNames(e.model, r.Panel.PriorRoots(r.Question.Evidence())), r.Panel.Assumptions()}
-	buffer := append(e.AppendMembers([]byte("{"), r), ',')
+	buffer := append(e.appendMembers([]byte("{"), r), ',')
 	return append(buffer, appendValue(nil, notes)[1:]...)
 }
 

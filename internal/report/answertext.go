@@ -60,7 +60,7 @@ func (all Answers) writeNotes(t *Text) {
 // body writes the evidence and the nodes; started says that something stands above.
 func (all Answers) body(t *Text, started bool) {
 	for _, r := range all {
-		if line := EvidenceLine(r); line != "" {
+		if line := evidenceLine(r); line != "" {
 			t.Paragraph("%s", line)
 			started = true
 		}
@@ -104,11 +104,11 @@ func FindingText(m *elicit.Model, f elicit.Finding) string {
 	return fmt.Sprintf("%s=%s (from %s)", n.Name, n.States[f.State], amount)
 }
 
-// EvidenceLine says what a result was given, or is empty if that is nothing.
-func EvidenceLine(r *elicit.Result) string {
+// evidenceLine says what a result was given, or is empty if that is nothing.
+func evidenceLine(r *elicit.Result) string {
 	m := r.Panel.Model
 	var items []string
-	for _, o := range r.Panel.Interventions() {
+	for _, o := range r.Panel.Options().Do {
 		items = append(items, "do "+FindingText(m, elicit.Finding{Observation: o}))
 	}
 	for _, f := range r.Question.Findings {
@@ -150,7 +150,8 @@ func (all Answers) node(t *Text, columns []answerColumn, v int) {
 		for i := range n.States {
 			cells = append(cells, state(i))
 		}
-		cells, align = append(append(cells, below...), make([]string, len(labels))...), align+side
+		cells = append(append(cells, below...), make([]string, len(labels))...)
+		align = align + side
 		for i := range rows {
 			rows[i] = append(rows[i], cells[i])
 		}
@@ -219,7 +220,8 @@ func (all Answers) mostProbable(t *Text, started bool) {
 		rows = append(rows, row)
 	}
 	for _, r := range all {
-		titles, chances = append(titles, r.Question.Name), append(chances, number.Short(r.MostProbableChance))
+		titles = append(titles, r.Question.Name)
+		chances = append(chances, number.Short(r.MostProbableChance))
 	}
 	rows = append(rows, chances)
 	if len(all) > 1 {

@@ -17,7 +17,7 @@ import (
 type CaseWriter struct {
 	out     *bufio.Writer
 	format  Format
-	encoder *AnswerEncoder
+	encoder *answerEncoder
 	// others are the table's columns that are carried along.
 	others []string
 	// width is the number of CSV columns that Render fills.
@@ -29,7 +29,7 @@ func NewCaseWriter(w io.Writer, format Format, model *elicit.Model, question eli
 	c := &CaseWriter{out: bufio.NewWriterSize(w, 1<<16), format: format, others: others}
 	switch format {
 	case FormatJSON:
-		c.encoder = NewAnswerEncoder(model)
+		c.encoder = newAnswerEncoder(model)
 	case FormatCSV:
 		columns := caseColumns(model, question)
 		c.width = len(columns)
@@ -47,7 +47,8 @@ func caseColumns(m *elicit.Model, question elicit.Question) []string {
 				columns = append(columns, n.Name+join+suffix)
 			}
 		}
-		if add("=", n.States); n.Scale != nil {
+		add("=", n.States)
+		if n.Scale != nil {
 			add(":", summaryColumns)
 		}
 		if question.Reduced && m.HasCases(v) {
@@ -75,7 +76,7 @@ func (c *CaseWriter) writeCSV(cells []string, end byte) {
 func (c *CaseWriter) Render(buffer []byte, r *elicit.Result) []byte {
 	switch c.format {
 	case FormatJSON:
-		return append(c.encoder.AppendMembers(buffer, r), "}\n"...)
+		return append(c.encoder.appendMembers(buffer, r), "}\n"...)
 	case FormatCSV:
 		return append(appendCaseCells(buffer, r), '\n')
 	}

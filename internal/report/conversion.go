@@ -45,7 +45,8 @@ func (c Conversion) Text(t *Text) {
 
 // JSON has lists, never null, for what is lost and renamed.
 func (c Conversion) JSON() any {
-	c.Lost, c.Renamed = append([]string{}, c.Lost...), append([]netfile.Renaming{}, c.Renamed...)
+	c.Lost = append([]string{}, c.Lost...)
+	c.Renamed = append([]netfile.Renaming{}, c.Renamed...)
 	return c
 }
 

@@ -18,8 +18,8 @@ type Explanation struct {
 
 func (x Explanation) model() *elicit.Model { return x.Result.Panel.Model }
 
-// MeasureName says what is followed, as in "the mean of Effort" or "P(Incident=yes)".
-func (x Explanation) MeasureName() string {
+// measureName says what is followed, as in "the mean of Effort" or "P(Incident=yes)".
+func (x Explanation) measureName() string {
 	n := &x.model().Nodes[x.Measure.Node]
 	if x.Measure.State >= 0 {
 		return fmt.Sprintf("P(%s=%s)", n.Name, n.States[x.Measure.State])
@@ -37,7 +37,7 @@ func (x Explanation) Amount(value float64) string {
 
 // Headline gives the measure's value in a sentence.
 func (x Explanation) Headline() string {
-	name, n := x.MeasureName(), &x.model().Nodes[x.Measure.Node]
+	name, n := x.measureName(), &x.model().Nodes[x.Measure.Node]
 	amount := x.Amount(x.Value)
 	if x.Measure.State < 0 && n.Scale == nil {
 		amount += " on its scale of 0 to 100"
@@ -47,8 +47,8 @@ func (x Explanation) Headline() string {
 	return strings.ToUpper(name[:1]) + name[1:] + " is " + amount + "."
 }
 
-// EvidenceOn writes what is known about one node.
-func (x Explanation) EvidenceOn(node int) string {
+// evidenceOn writes what is known about one node.
+func (x Explanation) evidenceOn(node int) string {
 	for _, f := range x.Result.Question.Findings {
 		if f.Node == node {
 			return FindingText(x.model(), f)
@@ -57,8 +57,8 @@ func (x Explanation) EvidenceOn(node int) string {
 	return "the likelihood of " + x.model().Nodes[node].Name
 }
 
-// AnswerName says which question an answer is for.
-func (x Explanation) AnswerName(s elicit.Sensitivity) string {
+// answerName says which question an answer is for.
+func (x Explanation) answerName(s elicit.Sensitivity) string {
 	switch name := x.model().Nodes[s.Node].Name; s.Question {
 	case "":
 		return name
@@ -73,7 +73,7 @@ func (x Explanation) AnswerName(s elicit.Sensitivity) string {
 func (x Explanation) Text(t *Text) {
 	m := x.model()
 	t.Heading("%s", x.Headline())
-	if line := EvidenceLine(x.Result); line != "" {
+	if line := evidenceLine(x.Result); line != "" {
 		t.Paragraph("%s", line)
 	}
 	section := func(title, align string, count int, header []string, row func(i int) []string) {
@@ -86,7 +86,8 @@ func (x Explanation) Text(t *Text) {
 		for i := range min(count, x.Top) {
 			rows = append(rows, row(i))
 		}
-		if t.Table(align, rows); count > x.Top {
+		t.Table(align, rows)
+		if count > x.Top {
 			t.Line("  and %d more", count-x.Top)
 		}
 	}
@@ -95,7 +96,7 @@ func (x Explanation) Text(t *Text) {
 		if x.Value < o.Without {
 			sign = "-"
 		}
-		return []string{x.EvidenceOn(o.Node), x.Amount(o.Without), sign + x.Amount(math.Abs(x.Value-o.Without))}
+		return []string{x.evidenceOn(o.Node), x.Amount(o.Without), sign + x.Amount(math.Abs(x.Value-o.Without))}
 	})
 	least, most := x.Value, x.Value
 	for _, s := range x.Tornado {
@@ -110,7 +111,7 @@ func (x Explanation) Text(t *Text) {
 	})
 	section("Which answers to think about again (each moved by its own sigma)", "llr", len(x.Answers), []string{"", "expert", "answer", "if lower", "if higher"}, func(i int) []string {
 		s := x.Answers[i]
-		return []string{x.AnswerName(s), s.Expert, number.Short(s.Estimate.Value), x.Amount(s.Values[0]), x.Amount(s.Values[1])}
+		return []string{x.answerName(s), s.Expert, number.Short(s.Estimate.Value), x.Amount(s.Values[0]), x.Amount(s.Values[1])}
 	})
 	if len(x.Observations)+len(x.Tornado)+len(x.Information)+len(x.Answers) == 0 {
 		t.Paragraph("No other node bears on it.")
@@ -130,7 +131,10 @@ func tornadoBar(least, low, value, high, most float64) string {
 func (x Explanation) JSON() any {
 	type object = map[string]any
 	m := x.model()
-	observations, tornado, information, answers := []object{}, []object{}, []object{}, []object{}
+	observations := []object{}
+	tornado := []object{}
+	information := []object{}
+	answers := []object{}
 	for _, o := range x.Observations {
 		observations = append(observations, object{"node": m.Nodes[o.Node].Name, "without": o.Without, "change": x.Value - o.Without, "distance": o.Distance})
 	}
@@ -142,11 +146,11 @@ func (x Explanation) JSON() any {
 		information = append(information, object{"node": m.Nodes[i.Node].Name, "bits": i.Bits})
 	}
 	for _, s := range x.Answers {
-		answers = append(answers, object{"expert": s.Expert, "node": m.Nodes[s.Node].Name, "question": x.AnswerName(s), "answer": s.Estimate.Value,
+		answers = append(answers, object{"expert": s.Expert, "node": m.Nodes[s.Node].Name, "question": x.answerName(s), "answer": s.Estimate.Value,
 			"lower_answer": s.Tried[0], "higher_answer": s.Tried[1], "if_lower": s.Values[0], "if_higher": s.Values[1]})
 	}
 	return object{
-		"target": m.Nodes[x.Measure.Node].Name, "measure": x.MeasureName(), "value": x.Value, "entropy": x.Entropy, "result": Answers{x.Result}.JSON(),
+		"target": m.Nodes[x.Measure.Node].Name, "measure": x.measureName(), "value": x.Value, "entropy": x.Entropy, "result": Answers{x.Result}.JSON(),
 		"observations": observations, "tornado": tornado, "information": information, "answers": answers,
 	}
 }
@@ -155,9 +159,9 @@ func (x Explanation) JSON() any {
 func (x Explanation) CSV(row func(cells ...string)) {
 	m, exact := x.model(), number.Exact
 	row("kind", "node", "detail", "value", "low", "high")
-	row("target", m.Nodes[x.Measure.Node].Name, x.MeasureName(), exact(x.Value), "", "")
+	row("target", m.Nodes[x.Measure.Node].Name, x.measureName(), exact(x.Value), "", "")
 	for _, o := range x.Observations {
-		row("observation", m.Nodes[o.Node].Name, x.EvidenceOn(o.Node), exact(x.Value-o.Without), "", "")
+		row("observation", m.Nodes[o.Node].Name, x.evidenceOn(o.Node), exact(x.Value-o.Without), "", "")
 	}
 	for _, s := range x.Tornado {
 		n := &m.Nodes[s.Node]
@@ -167,6 +171,6 @@ func (x Explanation) CSV(row func(cells ...string)) {
 		row("information", m.Nodes[i.Node].Name, "bits", exact(i.Bits), "", "")
 	}
 	for _, s := range x.Answers {
-		row("answer", m.Nodes[s.Node].Name, s.Expert+": "+x.AnswerName(s), exact(s.Estimate.Value), exact(s.Values[0]), exact(s.Values[1]))
+		row("answer", m.Nodes[s.Node].Name, s.Expert+": "+x.answerName(s), exact(s.Estimate.Value), exact(s.Values[0]), exact(s.Values[1]))
 	}
 }

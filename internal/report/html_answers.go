@@ -43,7 +43,7 @@ func (all Answers) page() *htmlPage {
 		}
 	}
 	for _, r := range all {
-		if line := EvidenceLine(r); line != "" {
+		if line := evidenceLine(r); line != "" {
 			p.conclude("%s.", line)
 		}
 		p.draw(all.inScenario(r, "The network"), "An arrow leads from a node to one that depends on it. Nodes with evidence have a blue frame.", networkPicture(r))
@@ -87,7 +87,7 @@ func (all Answers) focus() []int {
 
 // givenStates lists what evidence and interventions have settled.
 func givenStates(r *elicit.Result) []bn.Observation {
-	return slices.Concat(r.Question.Evidence().Observed, r.Panel.Interventions())
+	return slices.Concat(r.Question.Evidence().Observed, r.Panel.Options().Do)
 }
 
 func mostProbableSentence(r *elicit.Result, focus []int) string {
@@ -105,7 +105,8 @@ func (all Answers) concludeOn(p *htmlPage, v int) {
 	each := func(text func(*elicit.Result) string) string {
 		var texts []string
 		for _, r := range all {
-			if texts = append(texts, text(r)); len(all) > 1 {
+			texts = append(texts, text(r))
+			if len(all) > 1 {
 				texts[len(texts)-1] += " in " + r.Question.Name
 			}
 		}
@@ -220,7 +221,8 @@ func (all Answers) stateSheet() Sheet {
 	m, columns := all[0].Panel.Model, all.columns()
 	rows := [][]string{{"node", "state"}}
 	for _, c := range columns {
-		if rows[0] = append(rows[0], cmp.Or(all.columnTitle(c), "probability")); c.pooled && c.result.Reduced != nil {
+		rows[0] = append(rows[0], cmp.Or(all.columnTitle(c), "probability"))
+		if c.pooled && c.result.Reduced != nil {
 			rows[0] = append(rows[0], "reduced")
 		}
 	}

@@ -67,7 +67,8 @@ func (all Answers) drawCurves(p *htmlPage, v int) {
 	from, to := 100.0, 0.0
 	for _, c := range columns {
 		curve := c.answer.Curve(v)
-		from, to = min(from, n.Scale.Inward(curve.Quantile(0.0005))), max(to, n.Scale.Inward(curve.Quantile(0.9995)))
+		from = min(from, n.Scale.Inward(curve.Quantile(0.0005)))
+		to = max(to, n.Scale.Inward(curve.Quantile(0.9995)))
 	}
 	budget := slices.IndexFunc(all[0].Question.Budgets, func(b elicit.Budget) bool { return b.Node == v && n.Scale.CheckValue(b.Limit) == nil })
 	if budget >= 0 {

@@ -30,14 +30,14 @@ func (x Explanation) Sheets() []Sheet {
 	return slices.DeleteFunc([]Sheet{
 		newSheet("What each observation does", "lr", []string{"", "without it", "moves it by"}, len(x.Observations), x.Top, func(i int) []string {
 			o := x.Observations[i]
-			return []string{x.EvidenceOn(o.Node), x.Amount(o.Without), map[bool]string{false: "+", true: "−"}[x.Value < o.Without] + x.Amount(math.Abs(x.Value-o.Without))}
+			return []string{x.evidenceOn(o.Node), x.Amount(o.Without), map[bool]string{false: "+", true: "−"}[x.Value < o.Without] + x.Amount(math.Abs(x.Value-o.Without))}
 		}),
 		newSheet("What is most worth finding out", "lr", []string{"", "bits", "of the uncertainty"}, len(x.Information), x.Top, func(i int) []string {
 			return []string{x.titleOf(x.Information[i].Node), fmt.Sprintf("%.3f", x.Information[i].Bits), number.Percent(x.Information[i].Bits / x.Entropy)}
 		}),
 		newSheet("Which answers to think about again", "lr", []string{"", "answer", "if lower", "if higher"}, len(x.Answers), x.Top, func(i int) []string {
 			s := x.Answers[i]
-			return []string{s.Expert + ": " + x.AnswerName(s), number.Short(s.Estimate.Value), x.Amount(s.Values[0]), x.Amount(s.Values[1])}
+			return []string{s.Expert + ": " + x.answerName(s), number.Short(s.Estimate.Value), x.Amount(s.Values[0]), x.Amount(s.Values[1])}
 		}),
 	}, func(s Sheet) bool { return len(s.Rows) == 0 })
 }
@@ -50,12 +50,12 @@ func (x Explanation) page() *htmlPage {
 	} else {
 		p.conclude("%s", x.Headline())
 	}
-	if line := EvidenceLine(x.Result); line != "" {
+	if line := evidenceLine(x.Result); line != "" {
 		p.conclude("%s.", line)
 	}
 	if len(x.Observations) > 0 {
 		o := x.Observations[0]
-		p.conclude("The evidence that counts most is %s: without it, the figure would be %s.", x.EvidenceOn(o.Node), x.Amount(o.Without))
+		p.conclude("The evidence that counts most is %s: without it, the figure would be %s.", x.evidenceOn(o.Node), x.Amount(o.Without))
 	}
 	if bars := x.TornadoBars(); len(bars.Rows) > 0 {
 		p.conclude("Of all that is still unknown, %s could move it most: from %s to %s.", bars.Rows[0].Label, bars.Rows[0].LowText, bars.Rows[0].HighText)
@@ -65,7 +65,7 @@ func (x Explanation) page() *htmlPage {
 		p.conclude("Finding out %s would remove the most uncertainty: %s of it.", x.titleOf(x.Information[0].Node), number.Percent(x.Information[0].Bits/x.Entropy))
 	}
 	if len(x.Answers) > 0 {
-		p.conclude("The answer that it depends on most is that of %s for %s.", x.Answers[0].Expert, x.AnswerName(x.Answers[0]))
+		p.conclude("The answer that it depends on most is that of %s for %s.", x.Answers[0].Expert, x.answerName(x.Answers[0]))
 		p.Notes = append(p.Notes, "“If lower” and “if higher” move one answer by its own spread (sigma).")
 	}
 	if m.Nodes[x.Measure.Node].Scale != nil {

@@ -93,7 +93,8 @@ type bars struct {
 
 func barsOf(shares []float64) (b bars) {
 	for _, share := range shares {
-		b.Shares, b.Texts = append(b.Shares, float32(share)), append(b.Texts, number.Percent(share))
+		b.Shares = append(b.Shares, float32(share))
+		b.Texts = append(b.Texts, number.Percent(share))
 	}
 	return b
 }
@@ -124,7 +125,8 @@ func (s *snapshot) outcome(ctx context.Context, address url.Values, side string)
 	if impossible, ok := errors.AsType[*bn.ImpossibleError](err); ok {
 		o.Conflict = impossible.Conflict.Nodes()
 	} else if nodes := unfinishedNodes(err); nodes != "" {
-		o.Unfinished, o.Problem = true, "there are no probabilities yet, because no expert has finished "+nodes
+		o.Unfinished = true
+		o.Problem = "there are no probabilities yet, because no expert has finished " + nodes
 	}
 	return o
 }
@@ -162,7 +164,8 @@ func (o *outcome) fill(ctx context.Context, sc scenario) error {
 		}
 		if prior != nil && prior != result {
 			for state, before := range prior.Marginal(v) {
-				b.Priors, b.Changes = append(b.Priors, float32(before)), append(b.Changes, pointsText(shares[state]-before))
+				b.Priors = append(b.Priors, float32(before))
+				b.Changes = append(b.Changes, pointsText(shares[state]-before))
 			}
 		}
 		o.Nodes[v] = b

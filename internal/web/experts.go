@@ -149,7 +149,8 @@ func (s *Server) progressOf(iv *elicit.Interview) progress {
 	p := progress{Name: iv.Expert.Name, Link: s.link(visitor(iv.Expert.Name))}
 	var open []string
 	for _, prompt := range askedPrompts(iv) {
-		if p.Questions++; prompt.Answered {
+		p.Questions++
+		if prompt.Answered {
 			p.Answered++
 		} else if prompt.Node >= 0 {
 			open = append(open, iv.Model.Nodes[prompt.Node].Name)

@@ -45,7 +45,8 @@ func (s *Server) explain(r *http.Request) (any, error) {
 		return nil, err
 	}
 	n, followed := &now.model.Nodes[target], elicit.Finding{}
-	if followed.State = -1; address.Get("state") != "" {
+	followed.State = -1
+	if address.Get("state") != "" {
 		if followed, err = now.model.Find(target, address.Get("state"), number.Typed); err != nil {
 			return nil, err
 		}
@@ -66,7 +67,9 @@ func (s *Server) explain(r *http.Request) (any, error) {
 		shown.Tornado = append(shown.Tornado, swing{x.Tornado[i].Node, place(row.Low), place(row.High), row.LowText, row.HighText})
 	}
 	if curve := x.Result.Curve(target); curve != nil {
-		shown.Curve, shown.Axis, shown.Range = heightsOf(curve, n.Scale), axisOf(n), report.RangeSentence(n.Scale, curve.Summary())
+		shown.Curve = heightsOf(curve, n.Scale)
+		shown.Axis = axisOf(n)
+		shown.Range = report.RangeSentence(n.Scale, curve.Summary())
 	}
 	return shown, nil
 }

@@ -160,7 +160,8 @@ func (all *sittings) submit(path string, iv *elicit.Interview, p *elicit.Prompt,
 		all.byExpert[iv.Expert.Name] = current
 	}
 	err := current.session.Submit(p, request.Reply, time.Now())
-	if current.failure = err; errors.Is(err, elicit.ErrPromptGone) {
+	current.failure = err
+	if errors.Is(err, elicit.ErrPromptGone) {
 		current.failure = nil
 	}
 	return err

@@ -113,7 +113,8 @@ func draw(m *elicit.Model) drawing {
 func statesOf(n *elicit.Node) []drawnState {
 	states := make([]drawnState, len(n.States))
 	for i, name := range n.States {
-		if states[i] = (drawnState{Name: name, Title: chart.StateTitle(n, i)}); n.Scale != nil {
+		states[i] = (drawnState{Name: name, Title: chart.StateTitle(n, i)})
+		if n.Scale != nil {
 			from, to := n.Interval(i)
 			states[i].Range = number.Short(from) + " to " + n.Scale.Amount(to)
 		}

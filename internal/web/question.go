@@ -128,11 +128,14 @@ func (s *Server) preview(r *http.Request) (any, error) {
 	if err != nil {
 		return preview{Problem: err.Error()}, nil
 	}
-	n, shown := nodeOf(iv, p), preview{Text: f.Text, Contradictions: f.Contradictions, Bars: barsOf(f.Bars)}
+	n := nodeOf(iv, p)
+	shown := preview{Text: f.Text, Contradictions: f.Contradictions, Bars: barsOf(f.Bars)}
 	if p.TakesEstimate() {
 		at := min(max(n.Scale.Inward(f.Value), 0), 100)
-		shown.At, shown.Curve = &at, heightsOf(elicit.CurveOf(n, elicit.Normal{Mu: at, Sigma: f.Sigma}), n.Scale)
-		low, high := roundedOn(n.Scale, n.Scale.Inward(f.Summary.P10)), roundedOn(n.Scale, n.Scale.Inward(f.Summary.P90))
+		shown.At = &at
+		shown.Curve = heightsOf(elicit.CurveOf(n, elicit.Normal{Mu: at, Sigma: f.Sigma}), n.Scale)
+		low := roundedOn(n.Scale, n.Scale.Inward(f.Summary.P10))
+		high := roundedOn(n.Scale, n.Scale.Inward(f.Summary.P90))
 		shown.Range = []string{number.Exact(min(low, f.Value)), number.Exact(max(high, f.Value))}
 	} else if value, err := number.Typed(request.Value); err == nil {
 		shown.At = new(n.Scale.Inward(value))

@@ -123,7 +123,8 @@ func (call endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		if refused, ok := errors.AsType[refusal](err); ok {
 			status = refused.status
 		} else if errors.Is(err, context.DeadlineExceeded) {
-			status, err = http.StatusServiceUnavailable, errors.New("this takes more than a minute; the command line has no such limit")
+			status = http.StatusServiceUnavailable
+			err = errors.New("this takes more than a minute; the command line has no such limit")
 		}
 		w.WriteHeader(status)
 		body, _ = json.Marshal(map[string]string{"error": err.Error()}) // strings always encode

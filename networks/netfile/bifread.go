@@ -57,7 +57,8 @@ func readBIF(file *File, text []byte) error {
 		return m.Fault(-1, r.lineAt(r.errAt), r.err)
 	}
 	r.linkBlocks()
-	if r.faults = append(r.faults, m.StructureFaults()...); len(r.faults) == 0 {
+	r.faults = append(r.faults, m.StructureFaults()...)
+	if len(r.faults) == 0 {
 		r.readTables()
 	}
 	file.Lost = r.lost.lines()
@@ -151,13 +152,15 @@ func (r *bifReader) linkBlocks() {
 		if b.node, err = index.Match("node", string(r.names[b.family[0]])); err == nil && hasBlock[b.node] {
 			err = errors.New("it has a second probability block")
 		}
-		if r.faults.Add(m, b.node, b.line, err); err != nil {
+		r.faults.Add(m, b.node, b.line, err)
+		if err != nil {
 			continue
 		}
 		hasBlock[b.node] = true
 		for _, name := range r.names[b.family[0]+1 : b.family[1]] {
 			parent, err := index.Match("node", string(name))
-			if r.faults.Add(m, b.node, b.line, err); err == nil {
+			r.faults.Add(m, b.node, b.line, err)
+			if err == nil {
 				parents = append(parents, elicit.Parent{Node: parent})
 			}
 		}

@@ -102,7 +102,8 @@ func (s *bifScanner) word() []byte {
 	for end < len(s.text) && bifClass[s.text[end]] == 0 {
 		end++
 	}
-	if s.at = end; end == start {
+	s.at = end
+	if end == start {
 		return nil
 	}
 	return s.text[start:end]
@@ -147,7 +148,8 @@ func (s *bifScanner) numbers(into []float64) (count int) {
 		}
 		value, length := number.Scan(text[at:])
 		if end := at + length; length == 0 || end < len(text) && bifClass[text[end]] == 0 && text[end] != '/' {
-			if s.at = at; !s.skipComment() {
+			s.at = at
+			if !s.skipComment() {
 				break
 			}
 			at = s.at + 1
@@ -156,7 +158,8 @@ func (s *bifScanner) numbers(into []float64) (count int) {
 		if count < len(into) {
 			into[count] = value
 		}
-		if count, at = count+1, at+length; at < len(text) && text[at] == ',' {
+		count, at = count+1, at+length
+		if at < len(text) && text[at] == ',' {
 			at++
 		}
 	}

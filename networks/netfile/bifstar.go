@@ -37,7 +37,8 @@ func (t *bifTable) readStarred() error {
 		}
 		rows = longer
 	}
-	if t.starred += len(rows); t.starred > maxStarredCover*len(t.filled) {
+	t.starred += len(rows)
+	if t.starred > maxStarredCover*len(t.filled) {
 		return fmt.Errorf("the rows with * cover its table more than the limit of %d times", maxStarredCover)
 	}
 	for _, row := range rows {

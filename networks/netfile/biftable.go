@@ -34,11 +34,16 @@ type bifTable struct {
 const maxBlockFaults = 5
 
 func (t *bifTable) read(m *elicit.Model, text []byte, block bifBlock) {
-	t.bifScanner, t.model, t.block, t.node = bifScanner{text: text[:block.end], at: block.start}, m, block, &m.Nodes[block.node]
+	t.bifScanner = bifScanner{text: text[:block.end], at: block.start}
+	t.model = m
+	t.block = block
+	t.node = &m.Nodes[block.node]
 	rows, size := int(m.Rows(block.node)), len(t.node.States)
 	t.node.Table = make([]float64, rows*size)
-	t.filled, t.when = append(t.filled[:0], make([]bool, rows)...), append(t.when[:0], make([]int, len(t.node.Parents))...)
-	if t.states = t.states[:0]; t.indexes == nil {
+	t.filled = append(t.filled[:0], make([]bool, rows)...)
+	t.when = append(t.when[:0], make([]int, len(t.node.Parents))...)
+	t.states = t.states[:0]
+	if t.indexes == nil {
 		t.indexes = map[int]*names.Index{}
 	}
 	for _, p := range t.node.Parents {
@@ -66,7 +71,8 @@ func (t *bifTable) read(m *elicit.Model, text []byte, block bifBlock) {
 			t.unexpected("a row in parentheses, table or default")
 		}
 	}
-	if t.report(t.errAt, t.err); len(t.faults) > before {
+	t.report(t.errAt, t.err)
+	if len(t.faults) > before {
 		return
 	}
 	for row, done := range t.filled {
@@ -120,7 +126,8 @@ func (t *bifTable) readLabels() (row int, err error) {
 	if row, predicted := t.predictLabels(); predicted {
 		return row, nil
 	}
-	if t.labels = t.words(t.labels[:0], ')', len(t.states)); t.err != nil {
+	t.labels = t.words(t.labels[:0], ')', len(t.states))
+	if t.err != nil {
 		return 0, nil
 	} else if len(t.labels) != len(t.states) {
 		return 0, fmt.Errorf("the row names %s, but the node has %s", number.Count(len(t.labels), "state"), number.Count(len(t.states), "parent"))
@@ -165,7 +172,8 @@ func (t *bifTable) predictLabels() (row int, predicted bool) {
 		}
 		state := t.when[i]
 		if !isNext(states[state]) {
-			if state++; state == len(states) {
+			state++
+			if state == len(states) {
 				state = 0
 			}
 			if !isNext(states[state]) {
@@ -199,7 +207,8 @@ func (t *bifTable) readWhole() error {
 		for state := range cells {
 			cells[state] = given[state*rows+row]
 		}
-		if t.filled[row] = true; elicit.NormalizeRow(cells) != nil {
+		t.filled[row] = true
+		if elicit.NormalizeRow(cells) != nil {
 			return fmt.Errorf("row %d of its table: %w", row+1, elicit.NormalizeRow(cells))
 		}
 	}

@@ -78,7 +78,8 @@ func (p *blockParser) body(b *block, depth int) error {
 }
 
 func (p *blockParser) statement(b *block, depth int) error {
-	if p.parts++; p.parts > maxParts || depth > maxDepth {
+	p.parts++
+	if p.parts > maxParts || depth > maxDepth {
 		return errTooManyParts
 	}
 	start := p.at

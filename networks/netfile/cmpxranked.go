@@ -30,7 +30,8 @@ func (r *cmpxReader) keepRanked() {
 		if r.tryRanked(v) && r.CheckNode(v) == nil && r.givesTable(v, given.Table) {
 			continue
 		}
-		if r.Nodes[v] = given; given.Table != nil {
+		r.Nodes[v] = given
+		if given.Table != nil {
 			r.lost.add(lostEquations, given.Name)
 		} else {
 			r.fail(given.Name, 0, errors.New("it is an equation node without a stored table; calculate the model in AgenaRisk and save it again"))
@@ -110,7 +111,8 @@ func rankedMean(mean string) (ranked elicit.Ranked, weights map[string]float64) 
 func writtenOutMean(mean string) map[string]float64 {
 	sum, divisor := mean, 1.0
 	if inside, below, divided := strings.Cut(mean, ")/"); divided && strings.HasPrefix(inside, "(") {
-		if sum = inside[1:]; !parseInto(&divisor, below) {
+		sum = inside[1:]
+		if !parseInto(&divisor, below) {
 			return nil
 		}
 	}

@@ -116,7 +116,8 @@ func jsonFault(m *elicit.Model, text []byte, err error) error {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		at, err = syntax.Offset, fmt.Errorf("it is not valid JSON: %w", err)
 	} else if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		at, err = wrong.Offset, fmt.Errorf("it is not an AgenaRisk model: %s is a JSON %s", cmp.Or(wrong.Field, "the file"), wrong.Value)
+		at = wrong.Offset
+		err = fmt.Errorf("it is not an AgenaRisk model: %s is a JSON %s", cmp.Or(wrong.Field, "the file"), wrong.Value)
 	}
 	return m.Fault(-1, new(lineCounter).lineAt(text, min(int(at), len(text))), err)
 }
@@ -259,7 +260,8 @@ func (r *cmpxReader) readPositions() {
 			label, _, _ := strings.Cut(text, "~")
 			if nodes := labelled[label]; len(nodes) == 1 && strings.Contains(shape, "CanvassLabel") && strings.Contains(shape, "EN=") && r.Nodes[nodes[0]].Position == nil {
 				if at := centreOf(outline(shape)); at != nil {
-					r.Nodes[nodes[0]].Position, sheets[i] = at, append(sheets[i], at)
+					r.Nodes[nodes[0]].Position = at
+					sheets[i] = append(sheets[i], at)
 				}
 			}
 		}

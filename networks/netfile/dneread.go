@@ -86,7 +86,8 @@ func (r *dneReader) inherit(b *block, name string, classes []string) {
 				r.fail(name, b.line, fmt.Errorf("it inherits %s from two classes; give it its own", key))
 				return
 			} else if !own[key] {
-				inherited[key], b.fields = true, append(b.fields, f)
+				inherited[key] = true
+				b.fields = append(b.fields, f)
 			}
 		}
 	}

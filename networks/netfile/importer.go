@@ -107,7 +107,8 @@ func (r *importer) finish() error {
 func (r *importer) find(name string, def definition) int {
 	v := r.index.Find(name)
 	if v < 0 {
-		if r.unknown++; r.unknown <= maxUnknownNames {
+		r.unknown++
+		if r.unknown <= maxUnknownNames {
 			_, err := r.index.Match("node", name)
 			r.fail(def.node, def.line, err)
 		}
@@ -190,7 +191,8 @@ func (r *importer) addScenarios() {
 			if err != nil {
 				break
 			}
-			scenario.Findings, observed[v] = append(scenario.Findings, finding), true
+			scenario.Findings = append(scenario.Findings, finding)
+			observed[v] = true
 		}
 		if name := cmp.Or(given.name, "scenario"); len(scenario.Findings) < len(given.findings) {
 			r.lost.add("scenarios with evidence that is not one state of a node", name)
@@ -242,7 +244,8 @@ func (r *importer) setTable(node int, table []float64, how layout) error {
 func shareOut(row []float64) bool {
 	sum := 0.0
 	for _, count := range row {
-		if sum += count; count < 0 || count != math.Trunc(count) {
+		sum += count
+		if count < 0 || count != math.Trunc(count) {
 			return false
 		}
 	}

@@ -39,7 +39,8 @@ func (r *importer) setIntervals(n *elicit.Node, edges []float64) error {
 	if n.Scale.Check() != nil || n.CheckEdges() != nil {
 		// Any end that was made up would show in means and percentiles.
 		r.lost.add(lostIntervals, n.Name)
-		if n.Scale, n.Edges = nil, nil; strings.Join(n.StateLabels, "") == "" && edgesInNames(n.States, " - ") == nil && !named {
+		n.Scale, n.Edges = nil, nil
+		if strings.Join(n.StateLabels, "") == "" && edgesInNames(n.States, " - ") == nil && !named {
 			n.StateLabels = texts
 		}
 	}

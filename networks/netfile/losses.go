@@ -27,7 +27,8 @@ type loss struct {
 func (l *losses) add(what string, of ...string) {
 	i := slices.IndexFunc(*l, func(earlier loss) bool { return earlier.what == what })
 	if i < 0 {
-		i, *l = len(*l), append(*l, loss{what: what})
+		i = len(*l)
+		*l = append(*l, loss{what: what})
 	}
 	(*l)[i].of = append((*l)[i].of, of...)
 }

@@ -28,7 +28,8 @@ func readNET(file *File, text []byte) error {
 		}
 		switch kind {
 		case "net", "class":
-			if classes++; classes > 1 {
+			classes++
+			if classes > 1 {
 				r.fail("", b.line, errSecondNetwork)
 			}
 			r.Name, r.Description = cmp.Or(b.get("name").String(), name), b.get("HR_Desc").String()

@@ -73,11 +73,14 @@ func stack(sheets [][]*elicit.Position) {
 // placed returns a position for every node. Those that have none stand in rows
 // below the rest, each under its parents. order lists parents first.
 func placed(m *elicit.Model, order []int) []elicit.Position {
-	positions, depths, filled := make([]elicit.Position, len(m.Nodes)), make([]int, len(m.Nodes)), make([]int, len(m.Nodes))
+	positions := make([]elicit.Position, len(m.Nodes))
+	depths := make([]int, len(m.Nodes))
+	filled := make([]int, len(m.Nodes))
 	var given, added []*elicit.Position
 	for _, v := range order {
 		if at := m.Nodes[v].Position; at != nil {
-			positions[v], given = *at, append(given, &positions[v])
+			positions[v] = *at
+			given = append(given, &positions[v])
 			continue
 		}
 		for _, p := range m.Nodes[v].Parents {

@@ -123,7 +123,8 @@ func (f *Format) respell(m *elicit.Model) (*elicit.Model, []Renaming) {
 	for v, name := range f.nodeNames.fitAll(m.NodeNames()) {
 		n := &m.Nodes[v]
 		if name != n.Name {
-			renamed, n.Label = append(renamed, Renaming{Node: n.Name, To: name}), cmp.Or(n.Label, n.Name)
+			renamed = append(renamed, Renaming{Node: n.Name, To: name})
+			n.Label = cmp.Or(n.Label, n.Name)
 		}
 		states := f.stateNames.fitAll(n.States)
 		for i, state := range states {

@@ -29,13 +29,16 @@ func draftOf(n *yaml.Node) *draft {
 	var keys []string
 	if n = resolve(n); n != nil && n.Kind == yaml.MappingNode {
 		for pair := range slices.Chunk(n.Content, 2) {
-			d.entries, keys = append(d.entries, entry{pair[0], pair[1]}), append(keys, resolve(pair[0]).Value)
+			d.entries = append(d.entries, entry{pair[0], pair[1]})
+			keys = append(keys, resolve(pair[0]).Value)
 		}
 		d.own = len(d.entries)
 		for _, e := range inherited(n) {
 			i := slices.Index(keys, e.key.Value)
 			if i < 0 {
-				i, d.entries, keys = len(keys), append(d.entries, e), append(keys, e.key.Value)
+				i = len(keys)
+				d.entries = append(d.entries, e)
+				keys = append(keys, e.key.Value)
 			}
 			d.merged[i] = true
 		}

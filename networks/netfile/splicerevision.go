@@ -194,7 +194,8 @@ func (r *revision) rows(old *yaml.Node, node int, before, after []elicit.Estimat
 			continue
 		}
 		if len(after) > 0 {
-			list.Content, after = append(list.Content, r.estimate(item, node, &before[0], &after[0])), after[1:]
+			list.Content = append(list.Content, r.estimate(item, node, &before[0], &after[0]))
+			after = after[1:]
 		}
 		before = before[1:]
 	}

@@ -27,7 +27,8 @@ type edit struct {
 // rewrite changes text, whose tree is the mapping before, so that its tree is after.
 func rewrite(text []byte, before, after *yaml.Node, charset charset) ([]byte, error) {
 	w := &rewriter{source: newSource(text), renderer: renderer{charset, indentStep(before)}, altered: map[*yaml.Node]bool{}, dropped: map[*yaml.Node]bool{}}
-	if w.newline = w.source.newline(); before != after {
+	w.newline = w.source.newline()
+	if before != after {
 		w.collection(before, after)
 		w.expandAliases(before)
 	}
@@ -38,7 +39,8 @@ func rewrite(text []byte, before, after *yaml.Node, charset charset) ([]byte, er
 		if e.from < at || e.to < e.from {
 			return nil, errors.New("its layout is too unusual")
 		}
-		out, at = append(append(out, text[at:e.from]...), e.text...), e.to
+		out = append(append(out, text[at:e.from]...), e.text...)
+		at = e.to
 	}
 	return append(out, text[at:]...), nil
 }
@@ -231,7 +233,8 @@ func (w *rewriter) replace(parent *yaml.Node, old entry, value *yaml.Node) {
 	comments := w.drop(from, to, old)
 	if first := w.lineEnd(from); len(comments) > 0 && strings.HasSuffix(string(w.text[from:first]), comments[0]) {
 		before := string(w.text[from : first-len(comments[0])])
-		rest, comments = rest+cmp.Or(before[len(strings.TrimRight(before, " \t")):], " ")+comments[0], comments[1:]
+		rest = rest + cmp.Or(before[len(strings.TrimRight(before, " \t")):], " ") + comments[0]
+		comments = comments[1:]
 	}
 	w.put(from, to, rest+w.below(append(indented(indent+w.step, comments), lines...)))
 }

@@ -125,7 +125,8 @@ func (s *source) body(n *yaml.Node) (marksEnd, start int) {
 	}
 	start = s.start(n)
 	for marksEnd = start; marks > 0; marks-- {
-		if marksEnd = start + len("&") + len(n.Anchor); !s.is(start, "&") {
+		marksEnd = start + len("&") + len(n.Anchor)
+		if !s.is(start, "&") {
 			for marksEnd = start; marksEnd < len(s.text) && !s.is(marksEnd, " \t"+lineBreaks); {
 				marksEnd = s.next(marksEnd)
 			}
@@ -219,7 +220,8 @@ func (s *source) comments(from, to int, values ...*yaml.Node) (all []string) {
 		for ; from < min(until, to); from++ {
 			if s.text[from] == '#' {
 				end := s.lineEnd(from)
-				all, from = append(all, string(s.text[from:end])), end
+				all = append(all, string(s.text[from:end]))
+				from = end
 			}
 		}
 	}

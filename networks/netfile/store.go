@@ -75,7 +75,8 @@ func update(path string, change func(*elicit.Model) (*elicit.Model, error)) (*el
 		original, err = openEditable(path, data)
 	}
 	if err != nil {
-		if time.Sleep(settleTime); unedited(path) != nil {
+		time.Sleep(settleTime)
+		if unedited(path) != nil {
 			err = fmt.Errorf("cannot read %s: %w", path, errEdited)
 		}
 		return nil, err

@@ -114,7 +114,8 @@ func unescape(text string) string {
 		if !found && plain.Len() == 0 {
 			return text
 		}
-		if plain.WriteString(before); !found {
+		plain.WriteString(before)
+		if !found {
 			return plain.String()
 		}
 		if r, _, rest, err := strconv.UnquoteChar(text[len(before):], '"'); err == nil {
@@ -158,7 +159,8 @@ func (v value) numbers(expected int) ([]float64, error) {
 		}
 		x, length := number.Scan(text[at:])
 		if end := at + length; length > 0 && (end == len(text) || byteClass[text[end]] != 0) {
-			all, at = append(all, x), end
+			all = append(all, x)
+			at = end
 			continue
 		}
 		s := scanner{v, at}

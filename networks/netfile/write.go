@@ -69,7 +69,8 @@ type readableYAML struct {
 }
 
 func (r *readableYAML) Write(text []byte) (int, error) {
-	if r.size += len(text); r.size > MaxYAMLBytes {
+	r.size += len(text)
+	if r.size > MaxYAMLBytes {
 		return 0, fmt.Errorf("it would be larger than the limit of %d MB for YAML; choose another format", MaxYAMLBytes>>20)
 	}
 	return r.Writer.Write(text)
@@ -146,7 +147,8 @@ func eachRow(m *elicit.Model, n *elicit.Node, visit func(when []int, row []float
 	for row := range slices.Chunk(n.Table, len(n.States)) {
 		visit(when, row)
 		for i, p := range slices.Backward(n.Parents) {
-			if when[i]++; when[i] < len(m.Nodes[p.Node].States) {
+			when[i]++
+			if when[i] < len(m.Nodes[p.Node].States) {
 				break
 			}
 			when[i] = 0

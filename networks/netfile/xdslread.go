@@ -31,7 +31,9 @@ func readXDSL(file *File, text []byte) error {
 		return r.Fault(-1, root.line, fmt.Errorf("a GeNIe file starts with <smile>, not <%s>", root.name))
 	}
 	genie := root.child("extensions").child("genie")
-	r.app, r.Name, r.Description = genie.attribute("app"), cmp.Or(genie.attribute("name"), root.attribute("id")), genieComment(genie)
+	r.app = genie.attribute("app")
+	r.Name = cmp.Or(genie.attribute("name"), root.attribute("id"))
+	r.Description = genieComment(genie)
 	stack(r.readDrawing(genie, nil))
 	for nodes := range root.all("nodes") {
 		for _, e := range nodes.children {
@@ -64,7 +66,8 @@ func (r *xdslReader) readDrawing(drawing *element, sheets [][]*elicit.Position) 
 	var sheet []*elicit.Position
 	for e := range drawing.all("node") {
 		at := positionIn(e.child("position").value().text)
-		if r.drawn[e.attribute("id")], r.positions[e.attribute("id")] = e, at; at != nil {
+		r.drawn[e.attribute("id")], r.positions[e.attribute("id")] = e, at
+		if at != nil {
 			sheet = append(sheet, at)
 		}
 	}
@@ -116,7 +119,8 @@ func (r *xdslReader) readNode(e *element) {
 
 // readStates returns the edges of the states, if they have any.
 func (r *xdslReader) readStates(n *elicit.Node, e *element) (edges []float64) {
-	n.States, n.StateLabels = make([]string, 0, len(e.children)), make([]string, 0, len(e.children))
+	n.States = make([]string, 0, len(e.children))
+	n.StateLabels = make([]string, 0, len(e.children))
 	for state := range e.all("state") {
 		n.States = append(n.States, state.attribute("id"))
 		n.StateLabels = append(n.StateLabels, state.attribute("label"))
@@ -170,7 +174,8 @@ func (r *xdslReader) readNoisyMax(node int, e *element) error {
 	}
 	effects := slices.Collect(slices.Chunk(parameters, size))
 	for i, effect := range effects {
-		if slices.Reverse(effect); elicit.NormalizeRow(effect) != nil {
+		slices.Reverse(effect)
+		if elicit.NormalizeRow(effect) != nil {
 			return fmt.Errorf("column %d of its parameters: %w", i+1, elicit.NormalizeRow(effect))
 		}
 	}

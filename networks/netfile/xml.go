@@ -68,7 +68,8 @@ func parseXML(m *elicit.Model, text []byte, ignored ...string) (*element, error)
 	p := &xmlParser{ignored: ignored, text: text, reader: bytes.NewReader(text), open: []*element{{}}}
 	decoder := xml.NewDecoder(p.reader)
 	// Several tools write & as it is, and the text is UTF-8 already, whatever it declares.
-	decoder.Strict, decoder.CharsetReader = false, func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
+	decoder.Strict = false
+	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
 	for {
 		token, err := decoder.RawToken()
 		if err == nil {
@@ -109,11 +110,13 @@ func (p *xmlParser) top() *element { return p.open[len(p.open)-1] }
 func (p *xmlParser) take(token xml.Token) error {
 	switch token := token.(type) {
 	case xml.StartElement:
-		if p.parts++; p.parts > maxParts || len(p.open) > maxDepth {
+		p.parts++
+		if p.parts > maxParts || len(p.open) > maxDepth {
 			return errTooManyParts
 		}
 		e := &element{name: strings.ToLower(token.Name.Local), attributes: token.Attr, line: p.lineAt(p.text, p.at())}
-		p.top().children, p.open = append(p.top().children, e), append(p.open, e)
+		p.top().children = append(p.top().children, e)
+		p.open = append(p.open, e)
 		// After <a/> the decoder has still to report the end.
 		if p.text[p.at()-2] != '/' {
 			p.takePlain()

@@ -34,7 +34,8 @@ func (r *yamlReader) readExpert(e entry) {
 	}
 	eachNode := func(key string, read func(node int, e entry)) {
 		r.named(fields[key], key, r.findNode, func(node int, e entry) {
-			if r.node = node; r.sound[node] && m.Nodes[node].Kind() != elicit.KindElicited {
+			r.node = node
+			if r.sound[node] && m.Nodes[node].Kind() != elicit.KindElicited {
 				r.failf(e.key, "it has a %s, so an expert's %s cannot name it", m.Nodes[node].Kind(), key)
 			} else if r.sound[node] && !isNull(e.value) {
 				read(node, e)
@@ -159,7 +160,8 @@ func (r *yamlReader) readEstimate(at *yaml.Node, answers *elicit.Answers, isRow 
 		}
 	}
 	if !r.clean(func() {
-		estimate.Value, estimate.Spread = r.required(fields, "value", at, r.unit()), r.readSpread(fields, at)
+		estimate.Value = r.required(fields, "value", at, r.unit())
+		estimate.Spread = r.readSpread(fields, at)
 		estimate.Why, estimate.Date = r.text(fields["why"], "why"), r.text(fields["date"], "date")
 	}) {
 		return nil

@@ -44,7 +44,8 @@ func readYAML(file *File, text []byte) error {
 	if version := r.optional(fields["version"], "version"); version != nil && *version != Version {
 		return m.Fault(-1, fields["version"].Line, fmt.Errorf("the file has version %v, and this credence reads version %d", *version, Version))
 	}
-	m.Name, m.Description = r.text(fields["name"], "name"), r.text(fields["description"], "description")
+	m.Name = r.text(fields["name"], "name")
+	m.Description = r.text(fields["description"], "description")
 	r.readNodes(fields["nodes"])
 	for _, e := range r.entries(fields["experts"], "experts") {
 		r.readExpert(e)
@@ -65,7 +66,9 @@ func (r *yamlReader) readNodes(n *yaml.Node) {
 	for _, e := range entries {
 		m.Nodes = append(m.Nodes, elicit.Node{Name: e.key.Value, Line: e.key.Line})
 	}
-	r.nodes, r.sound, r.states = names.NewIndex(m.NodeNames()), make([]bool, len(entries)), make([]*names.Index, len(entries))
+	r.nodes = names.NewIndex(m.NodeNames())
+	r.sound = make([]bool, len(entries))
+	r.states = make([]*names.Index, len(entries))
 	fields := make([]map[string]*yaml.Node, len(entries))
 	for r.node = range entries {
 		fields[r.node] = r.fields(entries[r.node].value, "a node", nodeKeys...)
@@ -89,7 +92,9 @@ func (r *yamlReader) readNodes(n *yaml.Node) {
 
 func (r *yamlReader) readNotes(fields map[string]*yaml.Node) {
 	n := &r.model.Nodes[r.node]
-	n.Label, n.Question, n.Description = r.text(fields["label"], "label"), r.text(fields["question"], "question"), r.text(fields["description"], "description")
+	n.Label = r.text(fields["label"], "label")
+	n.Question = r.text(fields["question"], "question")
+	n.Description = r.text(fields["description"], "description")
 	if at := fields["position"]; at != nil {
 		if xy := r.numbers(at, "position"); len(xy) == 2 {
 			n.Position = &elicit.Position{X: xy[0], Y: xy[1]}
@@ -101,7 +106,8 @@ func (r *yamlReader) readNotes(fields map[string]*yaml.Node) {
 
 func (r *yamlReader) readStates(fields map[string]*yaml.Node) {
 	n := &r.model.Nodes[r.node]
-	n.States, n.StateLabels = r.texts(fields["states"], "states"), r.texts(fields["state_labels"], "state_labels")
+	n.States = r.texts(fields["states"], "states")
+	n.StateLabels = r.texts(fields["state_labels"], "state_labels")
 	if at := fields["scale"]; at != nil && !r.clean(func() { r.readScale(at) }) {
 		return
 	}
@@ -114,7 +120,9 @@ func (r *yamlReader) readScale(at *yaml.Node) {
 	scale := &elicit.Scale{}
 	if r.clean(func() {
 		fields := r.fields(at, "scale", "min", "max", "unit", "log")
-		scale.Min, scale.Max, scale.Unit = r.required(fields, "min", at), r.required(fields, "max", at), r.text(fields["unit"], "unit")
+		scale.Min = r.required(fields, "min", at)
+		scale.Max = r.required(fields, "max", at)
+		scale.Unit = r.text(fields["unit"], "unit")
 		scale.Log = fields["log"] != nil && r.choice(fields["log"], "value of log", "false", "true", "no", "yes", "off", "on")%2 == 1
 	}) {
 		r.fail(at, scale.Check())
@@ -144,7 +152,8 @@ func (r *yamlReader) readParents(fields map[string]*yaml.Node, hasStates []bool)
 	}
 	for _, item := range r.items(at) {
 		parent, err := r.findNode(r.text(item, "each of parents"))
-		if r.fail(item, err); err == nil {
+		r.fail(item, err)
+		if err == nil {
 			n.Parents = append(n.Parents, elicit.Parent{Node: parent})
 		}
 	}
@@ -157,8 +166,10 @@ func (r *yamlReader) readEffect(link *elicit.Parent, e entry) {
 	effect := e.value
 	if e.value.Kind == yaml.MappingNode {
 		fields := r.fields(e.value, "a parent", "effect", "weight", "points")
-		if effect, link.Weight = fields["effect"], r.optional(fields["weight"], "weight"); fields["points"] != nil {
-			if link.Points = r.numbers(fields["points"], "points"); len(fields) > 1 {
+		effect, link.Weight = fields["effect"], r.optional(fields["weight"], "weight")
+		if fields["points"] != nil {
+			link.Points = r.numbers(fields["points"], "points")
+			if len(fields) > 1 {
 				r.failf(e.key, "the parent %s has points, so it takes no effect or weight", e.key.Value)
 			}
 			return
@@ -234,7 +245,8 @@ func (r *yamlReader) readWholeWhen(at, in *yaml.Node) (when []int) {
 func (r *yamlReader) readScenario(e entry) {
 	scenario := elicit.Scenario{Name: e.key.Value}
 	r.named(e.value, "a scenario", r.findNode, func(node int, e entry) {
-		if r.node = node; r.sound[node] {
+		r.node = node
+		if r.sound[node] {
 			finding, err := r.model.Find(node, r.text(e.value, "a state"), number.Typed)
 			r.fail(e.value, err)
 			scenario.Findings = append(scenario.Findings, finding)

@@ -74,7 +74,8 @@ func (r *yamlReader) readTable(at *yaml.Node) {
 		fields := r.fields(item, "a row", "when", "p")
 		var when []int
 		known := r.clean(func() { when = r.readWhen(fields["when"]) })
-		if complete = complete && known; fields["p"] == nil {
+		complete = complete && known
+		if fields["p"] == nil {
 			r.failf(item, "the row has no p")
 			complete = false
 			continue
@@ -91,7 +92,8 @@ func (r *yamlReader) readTable(at *yaml.Node) {
 
 // spend counts cells against the file's limit, and reports whether they are within it.
 func (r *yamlReader) spend(at *yaml.Node, cells float64) bool {
-	if r.cells += cells; r.cells > maxFileCells {
+	r.cells += cells
+	if r.cells > maxFileCells {
 		r.fail(at, errTooManyCells)
 	}
 	return r.cells <= maxFileCells
@@ -160,7 +162,8 @@ func (r *yamlReader) readRanked(at *yaml.Node) {
 		ranked.Function = elicit.RankedFunction(elicit.RankedFunctions[i])
 	}
 	if ranked.Function == elicit.MixMinMax {
-		ranked.MinWeight, ranked.MaxWeight = r.required(fields, "min_weight", at), r.required(fields, "max_weight", at)
+		ranked.MinWeight = r.required(fields, "min_weight", at)
+		ranked.MaxWeight = r.required(fields, "max_weight", at)
 	} else if fields["min_weight"] != nil || fields["max_weight"] != nil {
 		r.failf(at, "min_weight and max_weight belong to the function mixminmax")
 	}
@@ -170,7 +173,8 @@ func (r *yamlReader) readNoisyMax(at *yaml.Node) {
 	m, n := r.model, &r.model.Nodes[r.node]
 	fields := r.fields(at, "noisy_max", "leak", "causes")
 	noisy := &elicit.NoisyMax{Leak: make([]float64, len(n.States))}
-	if n.NoisyMax, noisy.Leak[0] = noisy, 1; fields["leak"] != nil {
+	n.NoisyMax, noisy.Leak[0] = noisy, 1
+	if fields["leak"] != nil {
 		noisy.Leak = r.readRow(fields["leak"], "leak")
 	}
 	for _, p := range n.Parents {
@@ -199,7 +203,8 @@ func (r *yamlReader) readLearned(at *yaml.Node) *elicit.Learned {
 		}
 	}
 	if fields["shifts"] != nil {
-		learned.Records, learned.Widening = r.required(fields, "records", at), r.required(fields, "widening", at)
+		learned.Records = r.required(fields, "records", at)
+		learned.Widening = r.required(fields, "widening", at)
 		shifts := r.fields(fields["shifts"], "shifts", elicit.CaseNames[:]...)
 		for c, name := range elicit.CaseNames {
 			if shifts[name] != nil {

@@ -147,12 +147,14 @@ func (w *walker) entries(n *yaml.Node, what string) (all []entry) {
 		case seen[key.Value] != nil:
 			w.failf(key, "duplicate key %q in %s; it is also on line %d", key.Value, what, seen[key.Value].Line)
 		default:
-			seen[key.Value], all = key, append(all, entry{key, value})
+			seen[key.Value] = key
+			all = append(all, entry{key, value})
 		}
 	}
 	for _, e := range merged {
 		if seen[e.key.Value] == nil {
-			seen[e.key.Value], all = e.key, append(all, e)
+			seen[e.key.Value] = e.key
+			all = append(all, e)
 		}
 	}
 	return all

@@ -119,7 +119,8 @@ func (w yamlWriter) node(v int) {
 		var scale flowMap
 		scale.number("min", &s.Min)
 		scale.number("max", &s.Max)
-		if scale.text("unit", s.Unit); s.Log {
+		scale.text("unit", s.Unit)
+		if s.Log {
 			scale.add("log", "true")
 		}
 		entries.add("scale", scale.String())
@@ -175,7 +176,8 @@ func (w yamlWriter) distribution(v int) {
 	case n.Ranked != nil:
 		var ranked flowMap
 		ranked.text("function", string(n.Ranked.Function))
-		if ranked.number("sigma", &n.Ranked.Sigma); n.Ranked.Function == elicit.MixMinMax {
+		ranked.number("sigma", &n.Ranked.Sigma)
+		if n.Ranked.Function == elicit.MixMinMax {
 			ranked.number("min_weight", &n.Ranked.MinWeight)
 			ranked.number("max_weight", &n.Ranked.MaxWeight)
 		}
@@ -239,7 +241,8 @@ func spreadEntries(s elicit.Spread) (entries flowMap) {
 		entries.number("hit_rate", &p.HitRate)
 	}
 	entries.number("reliability", s.Reliability)
-	if entries.number("sigma", s.Sigma); s.Range != nil {
+	entries.number("sigma", s.Sigma)
+	if s.Range != nil {
 		entries.number("p10", &s.Range.P10)
 		entries.number("p90", &s.Range.P90)
 	}
@@ -305,7 +308,8 @@ func childLines(m *elicit.Model, node int, answers *elicit.Answers) []string {
 // learnedLines writes the body of a learned block, in lines that are indented from its first.
 func learnedLines(m *elicit.Model, node int, l *elicit.Learned) []string {
 	var lines flowMap
-	if lines.number("prior_records", &l.PriorRecords); l.Widening != 0 {
+	lines.number("prior_records", &l.PriorRecords)
+	if l.Widening != 0 {
 		var shifts flowMap
 		for _, c := range elicit.RisingCases {
 			shifts.number(c.String(), &l.Shifts[c])

@@ -122,7 +122,8 @@ func nodeFinder(model *elicit.Model) func(name string) int {
 		if loose == nil {
 			keys := make([]string, 2*len(model.Nodes))
 			for v := range model.Nodes {
-				keys[v], keys[len(model.Nodes)+v] = squeeze.Replace(table.Fold(model.Nodes[v].Name)), squeeze.Replace(table.Fold(model.Nodes[v].Label))
+				keys[v] = squeeze.Replace(table.Fold(model.Nodes[v].Name))
+				keys[len(model.Nodes)+v] = squeeze.Replace(table.Fold(model.Nodes[v].Label))
 			}
 			loose = names.NewIndex(keys)
 		}

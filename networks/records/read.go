@@ -21,7 +21,8 @@ func (b *Binding) ReadAll(ctx context.Context, reader *table.Reader) ([]bn.Evide
 func (b *Binding) FromTable(ctx context.Context, t *table.Table) ([]bn.Evidence, error) {
 	row, cells := -1, make([]string, len(t.Columns))
 	return b.collect(ctx, t.Name, func() (table.Record, error) {
-		if row++; row == t.Len() {
+		row++
+		if row == t.Len() {
 			return table.Record{}, io.EOF
 		}
 		for c, column := range t.Columns {

@@ -101,14 +101,17 @@ func (r *seedReader) findColumns() error {
 		faults = append(faults, err)
 		return column
 	}
-	r.expert, r.question, r.truth = need(table.Category, seedExpertNames...), need(table.Category, seedQuestionNames...), need(table.Number, seedTruthNames...)
+	r.expert = need(table.Category, seedExpertNames...)
+	r.question = need(table.Category, seedQuestionNames...)
+	r.truth = need(table.Number, seedTruthNames...)
 	if scale := t.Find(seedScaleNames[0]); scale != nil && !scale.Empty() {
 		r.scale = need(table.Category, seedScaleNames...)
 	}
 	columns := slices.DeleteFunc(t.Names(), func(name string) bool { return quantileLevel(name) == 0 })
 	slices.SortStableFunc(columns, func(a, b string) int { return cmp.Compare(quantileLevel(a), quantileLevel(b)) })
 	for i, name := range columns {
-		if r.seeds.Levels = append(r.seeds.Levels, quantileLevel(name)); i > 0 && r.seeds.Levels[i-1] == r.seeds.Levels[i] {
+		r.seeds.Levels = append(r.seeds.Levels, quantileLevel(name))
+		if i > 0 && r.seeds.Levels[i-1] == r.seeds.Levels[i] {
 			faults = append(faults, fmt.Errorf("%s: the columns %s and %s are the same quantile", t.Name, columns[i-1], name))
 		}
 		r.quantiles = append(r.quantiles, need(table.Number, name))
@@ -150,7 +153,8 @@ func (r *seedReader) readQuestion(row int) error {
 		return errors.New("the row needs the names of an expert and a question")
 	}
 	if _, known := r.experts[r.expert.Values[row]]; !known {
-		r.experts[r.expert.Values[row]], r.seeds.Experts = len(r.seeds.Experts), append(r.seeds.Experts, r.expert.Text(row))
+		r.experts[r.expert.Values[row]] = len(r.seeds.Experts)
+		r.seeds.Experts = append(r.seeds.Experts, r.expert.Text(row))
 	}
 	place, known := r.questions[r.question.Values[row]]
 	if !known {
@@ -178,7 +182,8 @@ func (r *seedReader) readQuestion(row int) error {
 }
 
 func (r *seedReader) readAnswer(row int) error {
-	q, expert := &r.seeds.Questions[r.questions[r.question.Values[row]]], r.experts[r.expert.Values[row]]
+	q := &r.seeds.Questions[r.questions[r.question.Values[row]]]
+	expert := r.experts[r.expert.Values[row]]
 	var values []float64
 	for _, column := range r.quantiles {
 		if !column.Missing(row) {

@@ -162,7 +162,8 @@ func (s *Stream) work(ctx context.Context, query *elicit.Query, jobs <-chan *job
 					buffer = make([]byte, 0, max(longest, 1<<16))
 				}
 				outcome.Rendered = s.Render(buffer, &result)
-				buffer, longest = outcome.Rendered[len(outcome.Rendered):], max(longest, len(outcome.Rendered)*9/8)
+				buffer = outcome.Rendered[len(outcome.Rendered):]
+				longest = max(longest, len(outcome.Rendered)*9/8)
 			}
 			fresh = fresh[count:]
 		}
@@ -245,7 +246,8 @@ func (s *source) outcomeOf(cells []string, j *job) *Outcome {
 			clear(s.known)
 		}
 		outcome = &Outcome{findings: elicit.Question{Findings: s.findings}.Under("", s.Question.Findings).Findings}
-		s.known[string(s.key)], j.fresh = outcome, append(j.fresh, outcome)
+		s.known[string(s.key)] = outcome
+		j.fresh = append(j.fresh, outcome)
 	}
 	return outcome
 }
