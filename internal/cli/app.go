@@ -12,6 +12,7 @@ import (
 	"runtime/debug"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -25,14 +26,23 @@ const (
 	statusWrongCall = 2
 )
 
+const listenAfter = 20 * time.Millisecond
+
 // version is set by the release script; other builds report their module version.
 var version string
 
 // Main runs the process's command line and returns its exit status.
 func Main() int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	// A second Ctrl-C ends a command that is not listening for the first.
-	context.AfterFunc(ctx, stop)
+	widenPipe(os.Stdout)
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	// Listening for signals takes two threads, and most runs are over before anyone could send one.
+	time.AfterFunc(listenAfter, func() {
+		interrupted, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+		<-interrupted.Done()
+		stop() // so that a second Ctrl-C ends a command that is not listening for the first
+		cancel()
+	})
 	return Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 }
 
@@ -79,6 +89,10 @@ func run(ctx context.Context, args []string, std streams) error {
 	ordered, err := reorder(app.Commands, args)
 	if err != nil {
 		return err
+	}
+	// The cli package prepares the help of every command that it is given.
+	if chosen := app.Command(strings.Join(ordered[:min(len(ordered), 1)], "")); chosen != nil {
+		app.Commands = []*cli.Command{chosen}
 	}
 	return app.RunContext(ctx, append([]string{app.Name}, ordered...))
 }

@@ -9,14 +9,14 @@ import (
 
 const (
 	hugePage = 2 << 20
-	// probe is large enough to be placed at the end of the heap in use.
-	probe = 64 << 10
+	// step is large enough to get pages of its own, and small enough to come from those that a core has in hand.
+	step = 64 << 10
 	// advised is the size of the stack that growStack's frame needs.
 	advised = 64 << 20
 )
 
-// skipped keeps two blocks that are never touched.
-var skipped [2][]byte
+// block makes blocks escape to the heap. They are never touched.
+var block []byte
 
 // This is advice: if a step has no effect, the process is only slower.
 //
@@ -24,17 +24,22 @@ var skipped [2][]byte
 // mapped and free first. A goroutine's stack is the one thing that is freed
 // without a collection, hence the goroutine with a huge frame.
 func init() {
-	// The stretch in use has small pages already, so move past it.
-	skipped[0] = make([]byte, probe)
-	next := uintptr(unsafe.Pointer(&skipped[0][0])) + probe
-	skipped[1] = make([]byte, -next%hugePage)
+	start := (allocate() + hugePage - 1) &^ (hugePage - 1)
 	done := make(chan struct{})
 	go func() {
 		growStack()
 		close(done)
 	}()
 	<-done
-	_, _, _ = syscall.RawSyscall(syscall.SYS_MADVISE, next+uintptr(len(skipped[1])), advised, syscall.MADV_HUGEPAGE)
+	_, _, _ = syscall.RawSyscall(syscall.SYS_MADVISE, start, advised, syscall.MADV_HUGEPAGE)
+	// The stretch in use has small pages already, so move past it.
+	for i := 0; i < hugePage/step && allocate()+step < start; i++ {
+	}
+}
+
+func allocate() (address uintptr) {
+	block = make([]byte, step)
+	return uintptr(unsafe.Pointer(&block[0]))
 }
 
 // growStack has a frame of half of advised, and does nothing in it.

@@ -1,6 +1,7 @@
 package number
 
 import (
+	"math"
 	"math/rand/v2"
 	"strconv"
 	"strings"
@@ -38,5 +39,22 @@ func TestFormats(t *testing.T) {
 	got := []string{Short(1234.5678), Short(12.345), Short(0.5), Short(100), Percent(1e-9), Percent(0), Percent(0.99999), Exact(1e-7), Count(2, "row")}
 	if want := "1235 12.3 0.5 100 <0.1% 0.0% >99.9% 1e-07 2 rows"; strings.Join(got, " ") != want {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestExactAgreesWithStrconv(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	for i := range 300_000 {
+		x := math.Pow(10, -6*rng.Float64())
+		switch i % 3 {
+		case 1: // few digits, and their neighbours
+			x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'e', rng.IntN(17), 64), 64)
+			x = math.Float64frombits(math.Float64bits(x) + uint64(rng.IntN(2)))
+		case 2: // few bits, which can fall halfway between two decimals
+			x = math.Float64frombits(math.Float64bits(x) &^ (1<<rng.IntN(53) - 1))
+		}
+		if got, want := Exact(x), strconv.FormatFloat(x, 'f', -1, 64); x >= 1e-6 && got != want {
+			t.Fatalf("got %s, want %s", got, want)
+		}
 	}
 }
