@@ -125,7 +125,7 @@ func (p *Panel) MostProbable(ctx context.Context, evidence bn.Evidence) (*bn.Exp
 		// Hidden nodes that are not functions must be summed out first, which builds the table.
 		if slices.ContainsFunc(f.hidden, func(n bn.Node) bool { return n.Function == nil }) {
 			r := p.recipeOf(member, v)
-			whole, err := m.build(v, r.author, r.learned, true)
+			whole, err := m.build(v, r.author, r.learned, wholeTable)
 			if err != nil {
 				return nil, m.Fault(v, 0, fmt.Errorf("the most probable states need this node's whole table: %w", err))
 			}

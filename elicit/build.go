@@ -72,13 +72,24 @@ func (f *form) setCurves(node *Node, curves []Normal) {
 	}
 }
 
+// layout says how a node is to be built.
+type layout struct {
+	// whole asks for the node's table, without hidden nodes.
+	whole  bool
+	common commonOrders
+	// others are forms of the same node, whose chain is shared if it can be.
+	others []*form
+}
+
+// wholeTable is the layout of a node on its own.
+var wholeTable = layout{whole: true}
+
 // build makes a node's form from an expert's finished answers (nil for a node
-// that is not elicited) and a correction (or nil). With whole, it has no hidden
-// nodes. It shares the chain of one of the node's other forms if it can.
-func (m *Model) build(node int, expert *Expert, learned *Learned, whole bool, others ...*form) (f form, err error) {
+// that is not elicited) and a correction (or nil).
+func (m *Model) build(node int, expert *Expert, learned *Learned, how layout) (f form, err error) {
 	n := &m.Nodes[node]
-	whole = whole || !m.Wide(node) || learned != nil && len(learned.Counts) > 0
-	if whole && m.cells(node) > MaxTableCells {
+	how.whole = how.whole || !m.Wide(node) || learned != nil && len(learned.Counts) > 0
+	if how.whole && m.cells(node) > MaxTableCells {
 		return f, fmt.Errorf("its table would have %.3g numbers, and the limit is %d", m.cells(node), MaxTableCells)
 	}
 	f.parents = m.ParentNodes(node)
@@ -86,11 +97,11 @@ func (m *Model) build(node int, expert *Expert, learned *Learned, whole bool, ot
 	case KindTable:
 		f.table = n.Table
 	case KindNoisyMax:
-		m.buildNoisyMax(&f, node, whole)
+		m.buildNoisyMax(&f, node, how)
 	case KindRanked:
-		err = m.buildRanked(&f, node, whole)
+		err = m.buildRanked(&f, node, how)
 	case KindElicited:
-		err = m.buildElicited(&f, node, expert, learned, whole, others)
+		err = m.buildElicited(&f, node, expert, learned, how)
 	}
 	if err == nil {
 		f.table = learned.correct(m, node, f.table)
@@ -98,7 +109,7 @@ func (m *Model) build(node int, expert *Expert, learned *Learned, whole bool, ot
 	return f, err
 }
 
-func (m *Model) buildElicited(f *form, node int, expert *Expert, learned *Learned, whole bool, others []*form) error {
+func (m *Model) buildElicited(f *form, node int, expert *Expert, learned *Learned, how layout) error {
 	n := &m.Nodes[node]
 	if len(n.Parents) == 0 {
 		f.setCurves(n, []Normal{expert.Normal(n, expert.Answers[node].Root)})
@@ -106,15 +117,15 @@ func (m *Model) buildElicited(f *form, node int, expert *Expert, learned *Learne
 	}
 	j := m.judge(node, expert, learned)
 	f.judgment = j
-	alike := func(other *form) bool { return !whole && len(other.hidden) > 0 && j.sameRows(other.judgment) }
-	if i := slices.IndexFunc(others, alike); i >= 0 {
-		f.hidden, f.parents, f.ends = others[i].hidden, others[i].parents, others[i].ends
-	} else if !whole {
-		if c, ends, ok := j.chain(); ok && len(ends)*len(n.States) <= MaxTableCells {
+	alike := func(other *form) bool { return !how.whole && len(other.hidden) > 0 && j.sameRows(other.judgment) }
+	if i := slices.IndexFunc(how.others, alike); i >= 0 {
+		f.hidden, f.parents, f.ends = how.others[i].hidden, how.others[i].parents, how.others[i].ends
+	} else if !how.whole {
+		if c, ends, ok := j.chain(how.common); ok && len(ends)*len(n.States) <= MaxTableCells {
 			f.addChain(c, f.parents)
 			f.ends = ends
 		} else if m.cells(node) > MaxTableCells {
-			return j.tooFine()
+			return j.tooFine(how.common)
 		}
 	}
 	if f.ends == nil {
@@ -124,19 +135,19 @@ func (m *Model) buildElicited(f *form, node int, expert *Expert, learned *Learne
 	return nil
 }
 
-func (m *Model) buildRanked(f *form, node int, whole bool) error {
+func (m *Model) buildRanked(f *form, node int, how layout) error {
 	n := &m.Nodes[node]
-	c, curves, err := m.rankedChain(node)
+	c, curves, err := m.rankedChain(node, how.common)
 	if err != nil {
 		return err
 	}
 	size := len(n.States)
 	work := m.Rows(node) * min(float64(len(curves)), math.Pow(slicePoints, float64(len(n.Parents))))
-	if len(curves)*size > MaxTableCells || whole && work > maxRankedWork {
+	if len(curves)*size > MaxTableCells || how.whole && work > maxRankedWork {
 		return fmt.Errorf("its table needs more than the limit of %d sampled values; use fewer parents, states or different weights", maxRankedWork)
 	}
 	f.setCurves(n, curves)
-	if !whole {
+	if !how.whole {
 		inputs := make([]int, len(f.parents))
 		for i, states := range m.parentSizes(node) {
 			inputs[i] = f.add(bn.Node{Hidden: states*sliceSteps + 1, Parents: f.parents[i : i+1], Table: samplePoints(states)})
@@ -159,15 +170,15 @@ func (m *Model) buildRanked(f *form, node int, whole bool) error {
 	return nil
 }
 
-func (m *Model) buildNoisyMax(f *form, node int, whole bool) {
+func (m *Model) buildNoisyMax(f *form, node int, how layout) {
 	noisy, size, inputs := m.Nodes[node].NoisyMax, len(m.Nodes[node].States), f.parents
-	if whole {
+	if how.whole {
 		f.table = noisy.table()
 		return
 	}
 	// Each hidden node is the worst effect so far.
 	f.parents, f.table = nil, noisy.Leak
-	for _, place := range m.chainOrder(node, nil) {
+	for _, place := range m.chainOrder(node, nil, how.common) {
 		soFar := f.add(bn.Node{Hidden: size, Parents: f.parents, Table: f.table})
 		f.parents = []int{soFar, inputs[place]}
 		f.table = addCause(identity(size), size, noisy.Causes[place])
@@ -206,6 +217,6 @@ func (m *Model) Table(node int) ([]float64, error) {
 	if m.Nodes[node].Kind() == KindElicited {
 		return nil, m.Fault(node, 0, errors.New("its table depends on the expert"))
 	}
-	f, err := m.build(node, nil, nil, true)
+	f, err := m.build(node, nil, nil, wholeTable)
 	return f.table, m.Fault(node, 0, err)
 }

@@ -100,7 +100,7 @@ func (f *fit) makeSlots(options LearnOptions) error {
 				s.owner = member
 			}
 			if hasCounts := r.learned != nil && len(r.learned.Counts) > 0; hasCounts {
-				given, err := m.build(v, r.author, nil, true)
+				given, err := m.build(v, r.author, nil, wholeTable)
 				if err != nil {
 					return m.Fault(v, 0, err)
 				}

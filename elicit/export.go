@@ -35,7 +35,7 @@ func (m *Model) Export(options Options, keep func(node int) bool) (*Model, Assum
 		if r.learned == nil && (n.Kind() == KindTable || n.Kind() != KindElicited && keep(v)) {
 			continue
 		}
-		f, err := m.build(v, r.author, r.learned, true)
+		f, err := m.build(v, r.author, r.learned, wholeTable)
 		if err != nil {
 			faults.Add(m, v, 0, fmt.Errorf("%w; another tool needs the whole table, so group the parents under intermediate nodes", err))
 		}

@@ -96,7 +96,7 @@ func (m *Model) list(node int, expert *Expert, learned *Learned) (Listing, error
 		}
 		return listing, nil
 	}
-	f, err := m.build(node, expert, learned, true)
+	f, err := m.build(node, expert, learned, wholeTable)
 	if err != nil {
 		return listing, err
 	}

@@ -32,6 +32,7 @@ type Panel struct {
 	Model   *Model
 	Members []*Member
 	options Options
+	common  commonOrders
 }
 
 // Member is one expert's network. A model without elicited nodes has one member, without a name.
@@ -152,8 +153,13 @@ func (p *Panel) recipeOf(member *Member, node int) (r recipe) {
 	return r
 }
 
+func (p *Panel) layout(others ...*form) layout {
+	return layout{whole: p.options.WholeTables, common: p.common, others: others}
+}
+
 func (p *Panel) buildForms() error {
 	m := p.Model
+	p.common = m.commonOrders()
 	for _, member := range p.Members {
 		member.forms = make([]*form, len(m.Nodes))
 	}
@@ -169,7 +175,7 @@ func (p *Panel) buildForms() error {
 				member.forms[v] = built[same]
 			} else if errs[v] == nil {
 				member.forms[v] = new(form)
-				*member.forms[v], errs[v] = m.build(v, r.author, r.learned, p.options.WholeTables, built...)
+				*member.forms[v], errs[v] = m.build(v, r.author, r.learned, p.layout(built...))
 				recipes, built = append(recipes, r), append(built, member.forms[v])
 			}
 		}

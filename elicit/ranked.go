@@ -67,7 +67,7 @@ func (r *Ranked) check(parents []Parent) error {
 }
 
 // rankedChain returns the chain over the parents' sample points, and the curve for each value at its end.
-func (m *Model) rankedChain(node int) (chain, []Normal, error) {
+func (m *Model) rankedChain(node int, common commonOrders) (chain, []Normal, error) {
 	n := &m.Nodes[node]
 	sizes, shares := m.parentSizes(node), make([][]*big.Rat, len(n.Parents))
 	for i, p := range n.Parents {
@@ -78,7 +78,7 @@ func (m *Model) rankedChain(node int) (chain, []Normal, error) {
 		shares[i], sizes[i] = evenPoints(weight, sizes[i]*sliceSteps, p.Lowers), sizes[i]*sliceSteps+1
 	}
 	points, total := machinePoints(wholePoints(shares))
-	order := m.chainOrder(node, points)
+	order := m.chainOrder(node, points, common)
 	var (
 		c     chain
 		means []float64

@@ -124,7 +124,7 @@ func (x *explainer) measureUnder(ctx context.Context, linears []linear, node, au
 		if x.Result.shares[i] == 0 || member.authors[node] != author {
 			continue
 		}
-		f, err := p.Model.build(node, changed, p.recipeOf(member, node).learned, p.options.WholeTables, member.forms[node])
+		f, err := p.Model.build(node, changed, p.recipeOf(member, node).learned, p.layout(member.forms[node]))
 		if err != nil {
 			return 0, err
 		}

@@ -18,9 +18,9 @@ type partialSum struct {
 }
 
 // chain returns the node's chain of partial sums and the values at its end.
-func (j *judgment) chain() (chain, []partialSum, bool) {
+func (j *judgment) chain(common commonOrders) (chain, []partialSum, bool) {
 	type turn struct{ match, place, state int32 }
-	order, turns := j.model.chainOrder(j.node, j.points), map[turn]int32{}
+	order, turns := j.model.chainOrder(j.node, j.points, common), map[turn]int32{}
 	for i, row := range j.answers.Rows {
 		match := int32(1)
 		for _, place := range order {
@@ -60,7 +60,7 @@ func (j *judgment) curvesAt(ends []partialSum) []Normal {
 
 // tooFine is the error for a node whose table and chain are both too large. It
 // gives the finest rounding of the weights that would fit.
-func (j *judgment) tooFine() error {
+func (j *judgment) tooFine(common commonOrders) error {
 	m, parents := j.model, j.model.Nodes[j.node].Parents
 	cause := fmt.Sprintf("its table would have %.3g rows, and its parents' weights give too many different scores to do without it", m.Rows(j.node))
 	largest := int64(1)
@@ -84,7 +84,7 @@ func (j *judgment) tooFine() error {
 			}
 			words = append(words, m.Nodes[p.Node].Name+": "+word)
 		}
-		if s := rounded.Scoring(j.node, nil); s.latticeCells(m.chainOrder(j.node, s.points), len(j.answers.Rows)) <= maxChainCells {
+		if s := rounded.Scoring(j.node, nil); s.latticeCells(m.chainOrder(j.node, s.points, common), len(j.answers.Rows)) <= maxChainCells {
 			return fmt.Errorf("%s; these whole-number weights would fit: %s", cause, strings.Join(words, ", "))
 		}
 	}

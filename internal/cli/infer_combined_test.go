@@ -155,3 +155,19 @@ func TestOutputsLoseNoAnswers(t *testing.T) {
 		t.Errorf("%s holds %s", lines, written)
 	}
 }
+
+func TestLearnedCountsThatANodeHasOutgrown(t *testing.T) {
+	const rootCounts, childCounts = "[1, 2]", "[{when: {A: a}, n: [1, 2]}, {when: {A: b}, n: [3, 4]}]"
+	for _, node := range []string{
+		"states: [a, b, c], table: [1, 0, 0], learned: {prior_records: 1, counts: " + rootCounts,
+		"states: [a, b], table: [1, 0], learned: {prior_records: 1, counts: " + childCounts,
+		"states: [a, b], parents: [A], table: [{p: [1, 0]}], learned: {prior_records: 1, counts: " + rootCounts,
+		"states: [a, b], parents: [A, B], table: [{p: [1, 0]}], learned: {prior_records: 1, counts: " + childCounts,
+		"states: [a], parents: [A], table: [{p: [1]}], learned: {prior_records: 1, counts: " + childCounts,
+	} {
+		net := tempFile(t, "net.yaml", "nodes:\n  A: &coin {states: [a, b], table: [0.5, 0.5]}\n  B: *coin\n  C: {"+node+"}}\n")
+		if message := credence(t, "check", net).fails(1, ":4: node C: what was learned does not fit").stderr; strings.Count(message, "\n") != 1 {
+			t.Errorf("one fault gave:\n%s", message)
+		}
+	}
+}

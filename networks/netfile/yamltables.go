@@ -191,16 +191,8 @@ func (r *yamlReader) readNoisyMax(at *yaml.Node) {
 func (r *yamlReader) readLearned(at *yaml.Node) *elicit.Learned {
 	fields := r.fields(at, "learned", "prior_records", "counts", "records", "shifts", "widening")
 	learned := &elicit.Learned{PriorRecords: r.required(fields, "prior_records", at)}
-	if counts := fields["counts"]; counts != nil && len(r.model.Nodes[r.node].Parents) == 0 {
-		learned.Counts = []elicit.RowCounts{{Counts: r.numbers(counts, "counts")}}
-	} else {
-		for _, item := range r.items(counts) {
-			if row := r.fields(item, "a learned row", "when", "n"); row["n"] == nil {
-				r.failf(item, "n is missing")
-			} else {
-				learned.Counts = append(learned.Counts, elicit.RowCounts{When: r.readWholeWhen(row["when"], item), Counts: r.numbers(row["n"], "n")})
-			}
-		}
+	if counts := fields["counts"]; counts != nil {
+		learned.Counts = r.readCounts(counts)
 	}
 	if fields["shifts"] != nil {
 		learned.Records = r.required(fields, "records", at)
@@ -213,4 +205,38 @@ func (r *yamlReader) readLearned(at *yaml.Node) *elicit.Learned {
 		}
 	}
 	return learned
+}
+
+// readCounts reports counts that the node has outgrown once, not row by row.
+func (r *yamlReader) readCounts(at *yaml.Node) (rows []elicit.RowCounts) {
+	n, items := &r.model.Nodes[r.node], r.items(at)
+	byRow := len(items) > 0 && resolve(items[0]).Kind == yaml.MappingNode
+	outgrown := func(at *yaml.Node) []elicit.RowCounts {
+		r.failf(at, "what was learned does not fit the node's parents and states; if they have changed, delete this learned entry and learn again")
+		return nil
+	}
+	if len(items) > 0 && byRow != (len(n.Parents) > 0) {
+		return outgrown(at)
+	}
+	if len(n.Parents) == 0 {
+		if len(items) != len(n.States) {
+			return outgrown(at)
+		}
+		return []elicit.RowCounts{{Counts: r.numbers(at, "counts")}}
+	}
+	for _, item := range items {
+		row := r.fields(item, "a learned row", "when", "n")
+		if row["n"] == nil {
+			r.failf(item, "n is missing")
+			continue
+		}
+		before := len(r.faults)
+		when := r.readWholeWhen(row["when"], item)
+		if len(r.faults) > before || len(r.items(row["n"])) != len(n.States) {
+			r.faults = r.faults[:before]
+			return outgrown(item)
+		}
+		rows = append(rows, elicit.RowCounts{When: when, Counts: r.numbers(row["n"], "n")})
+	}
+	return rows
 }
