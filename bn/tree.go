@@ -8,9 +8,9 @@ import (
 // tree is an elimination order worked out as pairwise products. Each product
 // also sums out every variable that no other tensor still has.
 //
-// Here a variable is known by its rank in the order. Every tensor lays out its
-// axes by rising rank, so the axes that two tensors share end up in the same
-// order, and the innermost ones form long runs.
+// Here a variable is known by its rank: its place by number of states, and then
+// by the order. Every tensor lays out its axes by rising rank, so the axes that
+// two tensors share are in the same order, and the innermost form long runs.
 type tree struct {
 	tensors []tensor // the scalar one, the factors, then products after their operands
 	roots   []int32  // one for each connected piece; their product is the evidence's probability
@@ -18,7 +18,9 @@ type tree struct {
 	nodeOf  []int32  // of each rank
 	extent  []int32  // of each rank; the last is the axis of cases in a shared plan
 	users   []int32  // of each rank: the tensors that have it and await their product
-	waiting []int32  // of each rank: the first tensor of a list that starts with this rank
+	turn    []int32  // of each rank: its place in the order
+	waiting []int32  // of each turn: the first of a list of tensors that wait for it
+	keys    []uint64
 	bucket  []int32
 	scopes  pool[int32]
 	price   price
@@ -70,18 +72,13 @@ func (t *tree) caseAxis() int32 { return int32(len(t.nodeOf)) }
 // once: each table is first multiplied by its node's indicator.
 func (t *tree) build(f *factors, order []int32, shared bool) price {
 	count := len(order)
-	t.rank = zeroed(t.rank, count)
-	t.nodeOf = zeroed(t.nodeOf, count)
-	t.extent = zeroed(t.extent, count+1)
+	t.rankVariables(f, order)
 	t.users, t.waiting = zeroed(t.users, count+1), zeroed(t.waiting, count+1)
 	t.tensors = slices.Grow(t.tensors[:0], 2*len(f.list)+count/2+1)
 	t.roots = t.roots[:0]
 	t.price = price{}
 	t.scopes.reset()
-	for rank, v := range order {
-		t.rank[v], t.nodeOf[rank], t.extent[rank] = int32(rank), f.nodes[v], f.counts[v]
-	}
-	t.extent[count], t.users[count] = lanes, 1
+	t.users[count] = 1 // so that the cases are never summed
 	t.add(tensor{kind: leafTensor, size: 1, factor: -1})
 	for i, factor := range f.list {
 		leaf := tensor{kind: leafTensor, factor: int32(i), scope: t.scopes.take(len(factor.scope))}
@@ -106,10 +103,28 @@ func (t *tree) build(f *factors, order []int32, shared bool) price {
 		}
 		t.file(id)
 	}
-	for rank := range count {
-		t.eliminate(int32(rank))
+	for turn := range count {
+		t.eliminate(turn)
 	}
 	return t.price
+}
+
+func (t *tree) rankVariables(f *factors, order []int32) {
+	count := len(order)
+	t.rank, t.nodeOf = zeroed(t.rank, count), zeroed(t.nodeOf, count)
+	t.extent, t.turn = zeroed(t.extent, count+1), zeroed(t.turn, count+1)
+	t.keys = zeroed(t.keys, count)
+	for turn, v := range order {
+		t.keys[turn] = uint64(f.counts[v])<<32 | uint64(turn)
+	}
+	slices.Sort(t.keys)
+	for rank, key := range t.keys {
+		turn := int32(key)
+		v := order[turn]
+		t.rank[v] = int32(rank)
+		t.nodeOf[rank], t.extent[rank], t.turn[rank] = f.nodes[v], f.counts[v], turn
+	}
+	t.extent[count], t.turn[count] = lanes, int32(count)
 }
 
 func (t *tree) cells(scope []int32) float64 {
@@ -133,19 +148,24 @@ func (t *tree) add(x tensor) int32 {
 // file leaves a tensor for the elimination of its first variable.
 func (t *tree) file(id int32) {
 	x := &t.tensors[id]
-	if len(x.scope) == 0 || x.scope[0] == t.caseAxis() {
+	never := t.turn[t.caseAxis()]
+	first := never
+	for _, rank := range x.scope {
+		first = min(first, t.turn[rank])
+	}
+	if first == never {
 		t.roots = append(t.roots, id)
 		return
 	}
-	x.next, t.waiting[x.scope[0]] = t.waiting[x.scope[0]], id
+	x.next, t.waiting[first] = t.waiting[first], id
 }
 
-// eliminate multiplies the tensors that have a variable, small ones first.
-func (t *tree) eliminate(rank int32) {
+// eliminate multiplies the tensors that have the variable whose turn it is, small ones first.
+func (t *tree) eliminate(turn int) {
 	// window is how many of the smallest tensors are searched for the best pair.
 	const window = 6
 	bucket := t.bucket[:0]
-	for id := t.waiting[rank]; id != one; id = t.tensors[id].next {
+	for id := t.waiting[turn]; id != one; id = t.tensors[id].next {
 		bucket = append(bucket, id)
 	}
 	t.bucket = bucket

@@ -9,7 +9,7 @@ import (
 
 const (
 	hugePage = 2 << 20
-	// step is large enough to get pages of its own, and small enough to come from those that a core has in hand.
+	// step is small enough to use up the pages that a core has in hand.
 	step = 64 << 10
 	// advised is the size of the stack that growStack's frame needs.
 	advised = 64 << 20
@@ -24,21 +24,24 @@ var block []byte
 // mapped and free first. A goroutine's stack is the one thing that is freed
 // without a collection, hence the goroutine with a huge frame.
 func init() {
-	start := (allocate() + hugePage - 1) &^ (hugePage - 1)
-	done := make(chan struct{})
+	// A large block lies at the end of the heap in use.
+	start := (allocate(4*step) + hugePage + 4*step - 1) &^ (hugePage - 1)
+	// The stretch in use has small pages already, so move past it.
+	for i := 0; i < 2*hugePage/step && allocate(step) < start; i++ {
+	}
+	advise(start)
 	go func() {
 		growStack()
-		close(done)
+		advise(start)
 	}()
-	<-done
-	_, _, _ = syscall.RawSyscall(syscall.SYS_MADVISE, start, advised, syscall.MADV_HUGEPAGE)
-	// The stretch in use has small pages already, so move past it.
-	for i := 0; i < hugePage/step && allocate()+step < start; i++ {
-	}
 }
 
-func allocate() (address uintptr) {
-	block = make([]byte, step)
+func advise(start uintptr) {
+	_, _, _ = syscall.RawSyscall(syscall.SYS_MADVISE, start, advised, syscall.MADV_HUGEPAGE)
+}
+
+func allocate(size int) (address uintptr) {
+	block = make([]byte, size)
 	return uintptr(unsafe.Pointer(&block[0]))
 }
 
