@@ -50,7 +50,7 @@ type Information struct {
 	Bits float64
 }
 
-// noise is the share of a measure's span, or the bits, below which an effect is a rounding error.
+// noise is the share of a measure's size, or the bits, below which an effect is a rounding error.
 const noise = 1e-12
 
 // explainer holds what the parts of an explanation share.
@@ -100,8 +100,16 @@ func (p *Panel) Explain(ctx context.Context, question Question, target, state in
 	return x.Explanation, nil
 }
 
-// span is the size against which an effect on the measure is noise.
-func (x *explainer) span() float64 { return max(math.Abs(x.Value), 1e-100) }
+// isNoise reports whether a change of the measure is a rounding error. A mean is
+// counted from the bottom of its scale, and is no more precise than that.
+func (x *explainer) isNoise(change float64) bool {
+	size := max(math.Abs(x.Value), 1e-100)
+	if x.Measure.State < 0 {
+		least, _ := x.panel.Model.Nodes[x.Measure.Node].Scale.Ends()
+		size = max(size, math.Abs(least))
+	}
+	return change <= noise*size
+}
 
 func (x *explainer) findInfluences(ctx context.Context) error {
 	nodes, target := x.evidence.Nodes(), x.Measure.Node
@@ -122,7 +130,11 @@ func (x *explainer) findInfluences(ctx context.Context) error {
 			}
 		}
 		floats.Scale(1/total, pooled)
-		x.Observations[i] = Influence{nodes[i], value / total, totalVariation(pooled, x.Result.Marginal(target))}
+		value /= total
+		if x.isNoise(math.Abs(value - x.Value)) {
+			value = x.Value
+		}
+		x.Observations[i] = Influence{nodes[i], value, totalVariation(pooled, x.Result.Marginal(target))}
 		return nil
 	})
 	slices.SortStableFunc(x.Observations, func(a, b Influence) int {
@@ -196,7 +208,7 @@ func (x *explainer) findSwings(ctx context.Context) error {
 				swing.High, swing.HighState = value, state
 			}
 		}
-		if swing.High-swing.Low > noise*x.span() {
+		if !x.isNoise(swing.High - swing.Low) {
 			x.Tornado = append(x.Tornado, swing)
 		}
 	}

@@ -71,7 +71,7 @@ func (x *explainer) findSensitivities(ctx context.Context) error {
 	reach := func(s Sensitivity) float64 {
 		return max(s.Values[0], s.Values[1], x.Value) - min(s.Values[0], s.Values[1], x.Value)
 	}
-	x.Answers = slices.DeleteFunc(x.Answers, func(s Sensitivity) bool { return reach(s) <= noise*x.span() })
+	x.Answers = slices.DeleteFunc(x.Answers, func(s Sensitivity) bool { return x.isNoise(reach(s)) })
 	slices.SortStableFunc(x.Answers, func(a, b Sensitivity) int { return cmp.Compare(reach(b), reach(a)) })
 	return err
 }

@@ -33,7 +33,7 @@ func TestReportsHaveTheirConclusionThenPicturesThenTheCommand(t *testing.T) {
 		{"infer release.yaml --scenario calm --scenario rushed", "“yes” is 5.1% in calm and 26.4% in rushed|Incident in each scenario|rushed: The network"},
 		{"infer release.yaml --mpe --format json", "most probable combination|The network|★"},
 		{"infer effort.yaml --reduced --format csv", "Effort is most likely|reduced"},
-		{"infer release.yaml --approximate --samples 500 --do Review=done", "do Review=done|±"},
+		{"infer release.yaml --approximate --samples 500 --do Review=done", "do(Review=done)|±"},
 		{"infer cocomo81.yaml -e Size=50 --budget 300", "Effort is expected to be|within 300 person-months|How likely each value|budget|within budget"},
 		{"explain release.yaml --target Incident=yes", "The chance that Incident is “yes”|How far finding out|50.0% if many|most worth finding out"},
 		{"rules metrics.csv --count 2 --folds 2 -o rules.json", "Modules with|Precision and recall|pyramid|held-out precision"},

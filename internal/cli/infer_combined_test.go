@@ -61,6 +61,7 @@ func TestInterventionsAndEvidenceOnOneNode(t *testing.T) {
 	result := inferJSON(t, net, "--scenario", "rushed", "--do", "Review=done")
 	assertClose(t, "Deadline", result.Marginals["Deadline"]["tight"], 1)
 	assertClose(t, "Defects", result.Marginals["Defects"]["few"], 0.7)
+	credence(t, "infer", net, "--scenario", "rushed", "--do", "Review=done").succeeds("rushed: do(Review=done), Deadline=tight\n")
 	credence(t, "infer", net, "-e", "Review=skipped", "--do", "Review=done", "--do", "Tests=pass").fails(1, "once an intervention sets Review=done\n")
 }
 
@@ -140,6 +141,7 @@ func TestOutputsLoseNoAnswers(t *testing.T) {
 	credence(t, "sample", effort, "-o", panel).fails(2, "name a .csv file")
 	credence(t, "sample", effort, "-o", cases+".xlsx").fails(2, "name a .csv file")
 	credence(t, "learn", effort, cases, "-o", panel).fails(1, "holds experts' answers")
+	credence(t, "learn", effort, cases, "-o", cases+".cmpx").fails(2, "only a YAML file")
 	credence(t, "check", panel).succeeds("architect")
 
 	text, _ := os.ReadFile(effort)
@@ -169,5 +171,22 @@ func TestLearnedCountsThatANodeHasOutgrown(t *testing.T) {
 		if message := credence(t, "check", net).fails(1, ":4: node C: what was learned does not fit").stderr; strings.Count(message, "\n") != 1 {
 			t.Errorf("one fault gave:\n%s", message)
 		}
+	}
+}
+
+func TestExplainListsNoRoundingErrorsForAMeanOfZero(t *testing.T) {
+	net := tempFile(t, "zero.yaml", `
+nodes:
+  Cause: {states: [a, b, c]}
+  Gain: {states: [a, b, c], scale: {min: -50, max: 50}, parents: {Cause: raises}}
+  Apart: {states: [a, b, c], table: [0.1, 0.2, 0.7]}
+  Seen: {states: [a, b, c], parents: {Apart: raises}}
+experts:
+  e: {sigma: 11, estimates: {Cause: 50, Gain: {lowest: -20, middle: 0, highest: 20}, Seen: {lowest: 10, middle: 30, highest: 70}}}
+`)
+	var result struct{ Tornado, Answers []struct{ Node string } }
+	credence(t, "explain", net, "--target", "Gain", "-e", "Seen=a", "--format", "json").decode(&result)
+	if len(result.Tornado) != 1 || len(result.Answers) != 4 {
+		t.Errorf("only Cause and Gain bear on it, but got %v", result)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -46,7 +47,7 @@ func (c *call) priorRecords() (float64, error) {
 
 func (c *call) checkLearnFlags() error {
 	output := c.String("output")
-	format, _ := netfile.OutputFormat(netfile.Ending(output)) // any other ending gets YAML
+	format := netfile.FormatByEnding(output) // any other ending gets YAML
 	switch folds := c.Int("folds"); {
 	case folds < 0 || folds == 1:
 		return usagef("--folds must be 0, or at least 2")
@@ -111,6 +112,9 @@ func (c *call) saveLesson(file *netfile.File, learned *elicit.Model, output stri
 		// Experts may have answered while the records were being learned.
 		_, err := netfile.Update(c.Context.Context, output, func(now *elicit.Model) (*elicit.Model, error) { return now, now.TakeLearned(learned) })
 		return err
+	}
+	if len(file.Lost) > 0 {
+		c.note("Not carried over into %s: %s.", output, strings.Join(file.Lost, "; "))
 	}
 	var content bytes.Buffer
 	if file.Format != netfile.YAML || netPath == "-" {

@@ -13,7 +13,7 @@ import (
 // networkWithExperts returns the model and the text of a YAML network with experts, and nil for any other path.
 func networkWithExperts(path string) (*elicit.Model, []byte) {
 	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() || !slices.Contains(netfile.YAML.Endings, netfile.Ending(path)) {
+	if err != nil || !info.Mode().IsRegular() || netfile.FormatByEnding(path) != netfile.YAML {
 		return nil, nil
 	}
 	text, err := textio.ReadFile(path, netfile.MaxBytes)

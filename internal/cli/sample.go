@@ -53,9 +53,8 @@ func runSample(c *call) error {
 // sampleFormat follows the output's ending, and refuses one that promises a network or another kind of table.
 func (c *call) sampleFormat(output string) (report.Format, error) {
 	ending := netfile.Ending(output)
-	network, _ := netfile.OutputFormat(ending)
 	switch {
-	case network != nil || slices.Contains([]string{".xlsx", ".xls", ".ods", ".arff"}, ending):
+	case netfile.FormatByEnding(output) != nil || slices.Contains([]string{".xlsx", ".xls", ".ods", ".arff"}, ending):
 		return c.format, usagef("sample writes CSV or JSON, which %s would not be taken for; name a .csv file", output)
 	case !c.IsSet("format") && (ending == ".json" || ending == ".jsonl"):
 		return report.FormatJSON, nil

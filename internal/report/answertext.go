@@ -109,7 +109,7 @@ func evidenceLine(r *elicit.Result) string {
 	m := r.Panel.Model
 	var items []string
 	for _, o := range r.Panel.Options().Do {
-		items = append(items, "do "+FindingText(m, elicit.Finding{Observation: o}))
+		items = append(items, "do("+FindingText(m, elicit.Finding{Observation: o})+")")
 	}
 	for _, f := range r.Question.Findings {
 		items = append(items, FindingText(m, f))

@@ -2,6 +2,7 @@ package netfile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -99,19 +100,22 @@ func Ending(path string) string {
 // formatOf goes by the content before the ending, because tools share endings:
 // Weka's .bif is XMLBIF, and .xml may be anyone's.
 func formatOf(name string, text []byte) *Format {
-	ending := Ending(name)
-	if slices.Contains(YAML.Endings, ending) {
+	named := FormatByEnding(name)
+	if named == YAML {
 		return YAML
 	}
-	if format := recognise(text); format != nil {
-		return format
-	}
+	return cmp.Or(recognise(text), named, YAML)
+}
+
+// FormatByEnding returns the format that a path's ending stands for, or nil.
+func FormatByEnding(path string) *Format {
+	ending := Ending(path)
 	for _, format := range formats {
 		if slices.Contains(format.Endings, ending) {
 			return format
 		}
 	}
-	return YAML
+	return nil
 }
 
 // recognise returns the format whose files start as text does, or nil.
