@@ -103,9 +103,9 @@ func bindScaledRoots(m *elicit.Model, header []string, columns records.Columns) 
 }
 
 // Contestants returns the network as it stands, and after learning from each
-// training part with a prior of that many records.
-func (n *Network) Contestants(priorRecords float64) []Contestant {
-	return []Contestant{givenNetwork{n}, learningNetwork{n, priorRecords}}
+// training part with the options' prior.
+func (n *Network) Contestants(options elicit.LearnOptions) []Contestant {
+	return []Contestant{givenNetwork{n}, learningNetwork{n, options}}
 }
 
 // medians estimates the effort of some rows.
@@ -145,7 +145,7 @@ func (n givenNetwork) Predict(_ context.Context, _ *Dataset, split evaluate.Spli
 
 type learningNetwork struct {
 	*Network
-	priorRecords float64
+	options elicit.LearnOptions
 }
 
 func (learningNetwork) Name() string { return "network+data" }
@@ -162,7 +162,7 @@ func (n learningNetwork) Predict(ctx context.Context, d *Dataset, split evaluate
 		}
 		known = append(known, n.inputs[row].With(bn.Observation{Node: n.target, State: state}))
 	}
-	lesson, err := n.panel.Learn(ctx, known, elicit.LearnOptions{PriorRecords: n.priorRecords})
+	lesson, err := n.panel.Learn(ctx, known, n.options)
 	if err != nil {
 		return nil, err
 	}

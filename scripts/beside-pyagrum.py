@@ -4,8 +4,11 @@
 
 FOLDER holds the bnlearn networks as NAME.bif.gz. credence is timed as a whole
 process. pyAgrum is timed inside Python, from loading the network, at the better
-of one and two threads.
+of one and two threads. Its mpe() ends in "Empty tensor" for most of these cases
+(version 2.3.2); the time until then is counted. Its EM stops after at most ten
+steps, while credence's runs until it has converged.
 """
+import contextlib
 import csv
 import gzip
 import random
@@ -63,7 +66,8 @@ def questions(net: Path) -> None:
         inference = gum.LazyPropagation(gum.loadBN(str(net)))
         for row in rows:
             inference.setEvidence({node: state for node, state in zip(header, row) if state})
-            inference.mpe()
+            with contextlib.suppress(gum.FatalError):
+                inference.mpe()
 
     def information() -> None:
         inference = gum.LazyPropagation(gum.loadBN(str(net)))
@@ -96,7 +100,7 @@ def sampling_and_em(net: Path) -> None:
 
 
 def main() -> None:
-    print(f"{'':34}{'pyAgrum s':>10}{'credence s':>10}{'ratio':>8}")
+    print(f"{'':34}{'pyAgrum':>10}{'credence':>10}{'ratio':>8}")
     with tempfile.TemporaryDirectory() as scratch:
         for name in NETWORKS:
             net = Path(scratch) / f"{name}.bif"
