@@ -1,15 +1,10 @@
 package regress_test
 
 import (
-	"context"
 	"math"
 	"slices"
-	"sync/atomic"
 	"testing"
 
-	"gonum.org/v1/gonum/floats"
-
-	"github.com/credence/credence/internal/parallel"
 	"github.com/credence/credence/models/internal/learnertest"
 	"github.com/credence/credence/models/learner"
 	"github.com/credence/credence/models/regress"
@@ -67,58 +62,6 @@ func TestMLPFitsACurveInAnyUnits(t *testing.T) {
 			t.Errorf("%s: R² is %v", settings, score)
 		}
 	}
-}
-
-// BenchmarkThesisWrapper is the search of Guerreiro e Silva (2009): forward
-// selection among 11 columns of 30 rows, each of the 66 candidates judged by 40
-// repeats of 5 folds with 20 hidden units and up to 200 epochs.
-func BenchmarkThesisWrapper(b *testing.B) {
-	for name, settings := range map[string]learner.Settings{
-		"defaults":      {"hidden": 20},
-		"one start":     {"hidden": 20, "restarts": 1},
-		"no early stop": {"hidden": 20, "restarts": 1, "patience": 200, "decay": 0.001},
-	} {
-		b.Run(name, func(b *testing.B) {
-			data := learnertest.Friedman(30, 11, 1)
-			var fits atomic.Int64
-			for b.Loop() {
-				var chosen []int
-				for left := learnertest.Random(1).Perm(11); len(left) > 0; {
-					misses := make([]float64, len(left))
-					for i, column := range left {
-						part := learner.Data{X: data.X.Select(append(chosen, column)), Y: data.Y}
-						misses[i] = crossValidate(b, part, settings, &fits)
-					}
-					best := slices.Index(misses, slices.Min(misses))
-					chosen = append(chosen, left[best])
-					left = slices.Delete(left, best, best+1)
-				}
-			}
-			b.ReportMetric(float64(fits.Load())/float64(b.N), "fits")
-		})
-	}
-}
-
-func crossValidate(b *testing.B, data learner.Data, settings learner.Settings, fits *atomic.Int64) float64 {
-	kind, misses := regress.MLP(), make([]float64, 40)
-	err := parallel.For(context.Background(), len(misses), func(repeat int) error {
-		random := learnertest.Random(uint64(repeat))
-		rows := random.Perm(30)
-		for start := 0; start < 30; start += 6 {
-			model, err := kind.Fit(context.Background(), data.Take(slices.Concat(rows[:start], rows[start+6:])), settings, random)
-			if err != nil {
-				return err
-			}
-			fits.Add(1)
-			held := data.Take(rows[start : start+6])
-			misses[repeat] += floats.Distance(model.Predict(held.X), held.Y, 1)
-		}
-		return nil
-	})
-	if err != nil {
-		b.Fatal(err)
-	}
-	return floats.Sum(misses)
 }
 
 func TestMLPGoesOnFromASampleToALongTable(t *testing.T) {

@@ -50,9 +50,9 @@ func (m *Machine) accumulate(ctx context.Context, out []float64, x learner.Matri
 }
 
 func (m *Machine) addTo(out []float64, t linalg.Tile, inputs int) {
-	values := t.Vector(inputs)
+	values, rows := t.Vector(inputs), block{Tile: t}
 	for i, weight := range m.Weights {
-		m.Kernel.between(values, m.Vectors[i*inputs:(i+1)*inputs], t)
+		m.Kernel.between(values, m.Vectors[i*inputs:(i+1)*inputs], &rows)
 		simd.AddScaled(out, weight, values)
 	}
 }

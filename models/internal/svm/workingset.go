@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"github.com/credence/credence/internal/simd"
-	"github.com/credence/credence/models/internal/linalg"
 	"github.com/credence/credence/models/learner"
 )
 
@@ -23,7 +22,7 @@ const (
 type workingSet struct {
 	state
 	kernel   Kernel
-	x        linalg.Tile
+	x        block
 	point    []float64
 	diagonal []float64
 	rows     [][]float64 // of the kernel matrix; nil until needed
@@ -44,7 +43,7 @@ func (w *workingSet) row(i int) []float64 {
 			w.point[j] = w.x.Cells[j*n+i]
 		}
 		w.rows[i] = w.memory.take(n)
-		w.kernel.between(w.rows[i], w.point, w.x)
+		w.kernel.between(w.rows[i], w.point, &w.x)
 	}
 	return w.rows[i]
 }
@@ -56,6 +55,7 @@ func (w *workingSet) optimise(ctx context.Context, s state, x learner.Matrix, ke
 	w.state, w.kernel, w.cursor = s, kernel, 0
 	w.diagonal, w.rows = resized(w.diagonal, n), resized(w.rows, n)
 	w.x.Load(x, 0, n, 0)
+	w.x.lengths = w.x.lengths[:0]
 	w.point = resized(w.point, len(x.Columns))
 	w.memory.reset()
 	clear(w.rows)

@@ -47,6 +47,7 @@ type Grower struct {
 	random  *rand.Rand
 	samples []sample
 	spare   []sample
+	byRow   []sample // for search, if any column has rare rows
 	rows    []int
 	order   []int // of the columns, shuffled as they are tried
 	scratch histogram
@@ -57,10 +58,14 @@ type Grower struct {
 // NewGrower returns a grower of trees of that shape.
 func NewGrower(bins *Bins, shape Shape) *Grower {
 	shape.Columns = min(shape.Columns, len(bins.columns))
-	return &Grower{
+	g := &Grower{
 		bins: bins, shape: shape,
 		samples: make([]sample, bins.rows), spare: make([]sample, bins.rows), order: make([]int, len(bins.columns)),
 	}
+	if slices.ContainsFunc(bins.columns, func(c column) bool { return c.rare != nil }) {
+		g.byRow = make([]sample, bins.rows)
+	}
+	return g
 }
 
 // Grow returns a tree that fits target. random may be nil if the shape leaves
@@ -161,7 +166,7 @@ func (g *Grower) leafValue(samples []sample) float64 {
 }
 
 func (g *Grower) bestSplit(samples []sample, total tally, table []histogram) split {
-	s := search{total: total, minLeaf: g.shape.MinLeaf, best: split{gain: -1}}
+	s := search{total: total, minLeaf: g.shape.MinLeaf, best: split{gain: -1}, byRow: g.byRow}
 	for k := range g.order {
 		if k >= g.shape.Columns && s.best.gain >= 0 {
 			break
@@ -180,6 +185,7 @@ func (g *Grower) bestSplit(samples []sample, total tally, table []histogram) spl
 			s.tryColumn(j, &g.bins.columns[j], samples, &g.scratch)
 		}
 	}
+	s.unlist(samples)
 	return s.best
 }
 
