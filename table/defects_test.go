@@ -108,3 +108,18 @@ func TestFoldsAreEvenAndKeepGroupsTogether(t *testing.T) {
 		}
 	}
 }
+
+func TestJiraVersionsAndLabelsThatSortByClass(t *testing.T) {
+	d, err := read(t, columns(
+		"Fix Version/s: "+strings.Repeat("1.0 1.1 2.0.1 2.1 ", 4),
+		"state: "+strings.Repeat("released archived patched reopened ", 4),
+		"layer: "+strings.Repeat("ui io io core ", 4),
+		"bugs: "+strings.Repeat("0 0 1 2 ", 4),
+	), Options{}).Defects(DefectChoice{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if want := []Omission{{"Fix Version/s", Identifier}, {"state", Leak}}; !slices.Equal(d.LeftOut, want) {
+		t.Errorf("left out %v", d.LeftOut)
+	}
+}

@@ -152,6 +152,10 @@ func hasIdentifierName(name string) bool {
 		"filename", "classname", "modulename", "projectname", "issuekey", "ticket", "commit", "hash", "sha", "revision":
 		return true
 	}
+	// Jira has "Fix Version/s" and "Affects versions".
+	if len(parts) > 1 && strings.HasPrefix(parts[1], "version") && slices.Contains([]string{"fix", "affects", "affected", "target"}, parts[0]) {
+		return true
+	}
 	last := parts[len(parts)-1]
 	if slices.Contains([]string{"id", "uuid", "guid", "key", "name"}, last) {
 		// "number of ids" and "is key" describe a row.
@@ -169,7 +173,7 @@ func hasIdentifierName(name string) bool {
 }
 
 func isVersionName(name string) bool {
-	return slices.ContainsFunc(words(name), func(word string) bool { return word == "version" || word == "release" })
+	return slices.ContainsFunc(words(name), func(word string) bool { return word == "version" || word == "versions" || word == "release" })
 }
 
 // NameColumn returns the column that best tells the rows apart by name, or nil.

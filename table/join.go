@@ -11,7 +11,7 @@ func join(tables []*Table) (*Table, error) {
 	if len(tables) == 1 {
 		return first, nil
 	}
-	joined := &Table{}
+	joined := &Table{summaries: map[place]bool{}}
 	parts := make([][]*Column, len(first.Columns))
 	for i, t := range tables {
 		index, matched := newNameIndex(t.Names()), make([]bool, len(t.Columns))
@@ -28,6 +28,9 @@ func join(tables []*Table) (*Table, error) {
 		joined.files, joined.Notes = append(joined.files, t.Name), append(joined.Notes, t.Notes...)
 		for _, p := range t.places {
 			joined.places = append(joined.places, place{int32(i), p.line})
+		}
+		for p := range t.summaries {
+			joined.summaries[place{int32(i), p.line}] = true
 		}
 	}
 	joined.Name = strings.Join(joined.files, ", ")

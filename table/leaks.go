@@ -2,6 +2,9 @@ package table
 
 import "slices"
 
+// enoughModules is the fewest of either class that rule out chance.
+const enoughModules = 5
+
 // unfit says why a column is no metric, if it is none.
 func (d *Defects) unfit(c *Column) Reason {
 	switch {
@@ -9,7 +12,7 @@ func (d *Defects) unfit(c *Column) Reason {
 		return Dated
 	case c.IsProse():
 		return FreeText
-	case d.Target != nil && d.givesAway(c):
+	case d.Target != nil && (d.givesAway(c) || d.sortsByClass(c)):
 		return Leak
 	}
 	return ""
@@ -47,11 +50,36 @@ func (d *Defects) givesAway(c *Column) bool {
 			setClean++
 		}
 	}
-	const enough = 5
 	clean := len(c.Values) - defective
-	forAll := setDefective == defective && min(defective, clean) >= enough
+	forAll := setDefective == defective && min(defective, clean) >= enoughModules
 	if namedSo {
 		return setDefective > 0 && setClean == 0 || forAll && 3*setClean < clean
 	}
 	return forAll
+}
+
+// sortsByClass reports whether each of a column's few labels belongs to defective
+// modules alone or to clean ones alone, as "patched" and "released" do.
+func (d *Defects) sortsByClass(c *Column) bool {
+	if c.Kind != Category {
+		return false
+	}
+	classes := make([][2]bool, len(c.Levels))
+	var rows [2]int
+	for row, level := range c.Values {
+		if c.Missing(row) {
+			continue
+		}
+		class := 0
+		if d.Defective[row] {
+			class = 1
+		}
+		if classes[int(level)][1-class] {
+			return false
+		}
+		classes[int(level)][class] = true
+		rows[class]++
+	}
+	// Labels that few modules share are of one class by chance.
+	return min(rows[0], rows[1]) >= max(enoughModules, 2*len(c.Levels))
 }

@@ -68,12 +68,12 @@ func parse(ctx context.Context, options Options, name string, data []byte) (*Tab
 	if len(text) >= largeBytes {
 		g.detach(len(text))
 	}
-	notes := g.dropTotals(l)
+	summaries, notes := g.setSummariesAside(l)
 	t, err := typeColumns(ctx, l, g, options)
 	if err != nil {
 		return nil, err
 	}
-	if t.Notes = notes; !l.everyRecord && l.declared == nil {
+	if t.summaries, t.Notes = summaries, notes; !l.everyRecord && l.declared == nil {
 		t = t.withoutEmptyRows()
 	}
 	if t.Len() == 0 && !l.everyRecord {

@@ -79,8 +79,9 @@ type Table struct {
 	// Notes tell of rows that were passed over, for the user to see.
 	Notes []string
 
-	files  []string
-	places []place
+	files     []string
+	places    []place
+	summaries map[place]bool
 }
 
 // place is where a row stands in its file.

@@ -2,41 +2,126 @@ package table
 
 import (
 	"fmt"
+	"iter"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/credence/credence/internal/names"
 )
 
-// dropTotals removes the rows of totals or averages that end many a spreadsheet,
-// and returns a note on each. Where every record counts, it only notes them.
-func (g *grid) dropTotals(l *layout) (notes []string) {
+// IsSummary reports whether a row is a spreadsheet's total, subtotal or average of
+// other rows. A table keeps such rows only where every record counts (Options.Known).
+func (t *Table) IsSummary(row int) bool { return t.summaries[t.places[row]] }
+
+// setSummariesAside finds the rows that sum up others, and returns a note on them.
+// It removes them or, where every record counts, returns their places.
+func (g *grid) setSummariesAside(l *layout) (kept map[place]bool, notes []string) {
+	if l.declared != nil {
+		return nil, nil
+	}
+	rows := g.withClosingTotals(g.subtotals())
+	if len(rows) == 0 {
+		return nil, nil
+	}
+	kept, lines := map[place]bool{}, []string{}
+	for _, row := range rows {
+		kept[g.places[row]], lines = true, append(lines, strconv.Itoa(int(g.places[row].line)))
+	}
+	note := fmt.Sprintf("%s:%s sums up the rows above it, and is", l.file, lines[0])
+	if len(rows) > 1 {
+		note = fmt.Sprintf("%s: lines %s sum up the rows above them, and are", l.file, names.List(lines))
+	}
+	if l.everyRecord {
+		return kept, []string{note + " not predicted or counted."}
+	}
+	g.places = without(g.places, rows)
+	for c := range g.values {
+		g.values[c], g.cells[c] = without(g.values[c], rows), without(g.cells[c], rows)
+	}
+	return nil, []string{note + " left out."}
+}
+
+// without removes the entries at the rising positions, in place. all may be nil.
+func without[T any](all []T, positions []int) []T {
+	if all == nil {
+		return nil
+	}
+	kept := all[:positions[0]]
+	for i, at := range positions {
+		end := len(all)
+		if i+1 < len(positions) {
+			end = positions[i+1]
+		}
+		kept = append(kept, all[at+1:end]...)
+	}
+	return kept
+}
+
+// subtotals returns the rows that are labelled like "Sprint 3 Total", and have the
+// sums of the rows since the last of their kind.
+func (g *grid) subtotals() (rows []int) {
+	var labelled []int
+	for _, cells := range g.cells {
+		for row, cell := range cells {
+			if mentionsTotal(cell) {
+				labelled = append(labelled, row)
+			}
+		}
+	}
+	slices.Sort(labelled)
+	since, from := make([]tally, len(g.values)), 0
+	for _, row := range slices.Compact(labelled) {
+		for c := range since {
+			since[c] = g.addUp(since[c], c, from, row)
+		}
+		lead := 0
+		for c, value := range g.amounts(row) {
+			if lead--; since[c].hasSum(value) {
+				lead += 2
+			}
+		}
+		if from = row; lead > 0 {
+			rows, from = append(rows, row), row+1
+			clear(since)
+		}
+	}
+	// One story called "Show the total" may have the sum by chance.
+	if len(rows) == 1 && !isTotalLabel(g.rowLabel(rows[0])) {
+		return nil
+	}
+	return rows
+}
+
+// mentionsTotal reports whether a cell starts or ends with a word for a total.
+func mentionsTotal(cell string) bool {
+	cell = strings.TrimSuffix(cell, ":")
+	for _, word := range [...]string{"total", "subtotal", "summe", "zwischensumme", "ergebnis"} {
+		rest := len(cell) - len(word)
+		if rest >= 0 && ((rest == 0 || cell[len(word)] == ' ') && strings.EqualFold(cell[:len(word)], word) ||
+			rest > 0 && cell[rest-1] == ' ' && strings.EqualFold(cell[rest:], word)) {
+			return true
+		}
+	}
+	return false
+}
+
+// withClosingTotals adds the rows of totals or averages that end many a spreadsheet.
+func (g *grid) withClosingTotals(subtotals []int) []int {
 	const mostRows, fewestAbove = 3, 2
 	end := len(g.places)
-	for last := end - 1; l.declared == nil && last >= max(fewestAbove, len(g.places)-mostRows); last-- {
+	for last := end - 1; last >= max(fewestAbove, len(g.places)-mostRows); last-- {
 		// An average may stand below the total, so the upper row decides.
-		if label := g.rowLabel(last); g.isTotal(last, label) && (last == end-1 || isSummaryLabel(g.rowLabel(end-1))) {
+		if (last == end-1 || isSummaryLabel(g.rowLabel(end-1))) && g.isTotal(last, subtotals) {
 			end = last
 		}
 	}
-	for _, p := range g.places[end:] {
-		fate := "is left out"
-		if l.everyRecord {
-			fate = "counts like any other; remove it if it should not"
-		}
-		notes = append(notes, fmt.Sprintf("%s:%d sums up the rows above it, and %s.", l.file, p.line, fate))
+	rows := slices.DeleteFunc(subtotals, func(row int) bool { return row >= end })
+	for row := end; row < len(g.places); row++ {
+		rows = append(rows, row)
 	}
-	if l.everyRecord {
-		return notes
-	}
-	g.places = g.places[:end]
-	for c := range g.values {
-		if g.values[c] != nil {
-			g.values[c] = g.values[c][:end]
-		} else {
-			g.cells[c] = g.cells[c][:end]
-		}
-	}
-	return notes
+	return rows
 }
 
 // rowLabel returns a row's first text, folded, unless the row above has it too.
@@ -56,7 +141,7 @@ func (g *grid) rowLabel(row int) string {
 }
 
 func isTotalLabel(label string) bool {
-	return slices.Contains([]string{"total", "totals", "grand total", "gesamt", "summe", "totale", "totaal", "total general"}, label)
+	return slices.Contains([]string{"total", "totals", "subtotal", "grand total", "gesamt", "summe", "gesamtergebnis", "totale", "totaal", "total general"}, label)
 }
 
 // isSummaryLabel adds the labels that could also name a module.
@@ -65,8 +150,10 @@ func isSummaryLabel(label string) bool {
 }
 
 // isTotal reports whether a row is called a total, or has the sums or the means of
-// the rows above it.
-func (g *grid) isTotal(row int, label string) bool {
+// the rows above it, but for the subtotals.
+func (g *grid) isTotal(row int, subtotals []int) bool {
+	const several = 4
+	label := g.rowLabel(row)
 	if isTotalLabel(label) {
 		return true
 	}
@@ -74,36 +161,65 @@ func (g *grid) isTotal(row int, label string) bool {
 		return false
 	}
 	sums, means, filled := 0, 0, 0
-	for c := range g.values {
-		value := g.number(c, row)
-		if math.IsNaN(value) || value == 0 {
-			continue
-		}
-		// Without a label, only a sum of several values is proof, and must hold in every column.
-		if label == "" && filled > sums {
-			return false
-		}
-		var sum float64
-		var count, nonzero int
-		for above := range row {
-			if x := g.number(c, above); !math.IsNaN(x) {
-				if sum, count = sum+x, count+1; x != 0 {
-					nonzero++
-				}
+	for c, value := range g.amounts(row) {
+		var above tally
+		from := 0
+		for _, subtotal := range subtotals {
+			if subtotal < row {
+				above, from = g.addUp(above, c, from, subtotal), subtotal+1
 			}
 		}
-		const rounding, several = 1e-3, 4
-		if filled++; math.Abs(sum-value) <= rounding*math.Abs(value) && (label != "" || nonzero >= several) {
+		above, filled = g.addUp(above, c, from, row), filled+1
+		switch {
+		case above.hasSum(value) && (label != "" || above.nonzero >= several):
 			sums++
-		} else if math.Abs(sum/float64(count)-value) <= 10*rounding*math.Abs(value) {
+		case label == "":
+			// Without a label, only a sum of several values is proof, and must hold in every column.
+			return false
+		case above.hasMean(value):
 			means++
 		}
 	}
 	if label == "" {
 		// In a table of one column, a lone large value can be the sum by chance.
-		return sums == filled && (sums > 1 || sums == 1 && g.hasGap(row))
+		return sums > 1 || sums == 1 && g.hasGap(row)
 	}
 	return 2*max(sums, means) > filled
+}
+
+// tally totals the numbers in some rows of a column.
+type tally struct {
+	sum            float64
+	count, nonzero int
+}
+
+func (t tally) hasSum(value float64) bool { return math.Abs(t.sum-value) <= 1e-3*math.Abs(value) }
+
+func (t tally) hasMean(value float64) bool {
+	return math.Abs(t.sum/float64(t.count)-value) <= 1e-2*math.Abs(value)
+}
+
+// addUp adds some rows of a column to a tally.
+func (g *grid) addUp(t tally, c, from, to int) tally {
+	for row := from; row < to; row++ {
+		if x := g.number(c, row); !math.IsNaN(x) {
+			if t.sum, t.count = t.sum+x, t.count+1; x != 0 {
+				t.nonzero++
+			}
+		}
+	}
+	return t
+}
+
+// amounts yields a row's numbers other than 0, each after its column.
+func (g *grid) amounts(row int) iter.Seq2[int, float64] {
+	return func(yield func(int, float64) bool) {
+		for c := range g.values {
+			if value := g.number(c, row); !math.IsNaN(value) && value != 0 && !yield(c, value) {
+				return
+			}
+		}
+	}
 }
 
 // number returns a cell's value, or NaN.

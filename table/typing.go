@@ -49,7 +49,8 @@ func typeColumns(ctx context.Context, l *layout, g *grid, options Options) (*Tab
 		return nil, err
 	}
 	// What one column shows of the decimal mark or the order of dates holds for the others.
-	kinds, order := ty.kinds(surveys), options.Dates
+	labelled := l.positions(options.Categories)
+	kinds, order := ty.kinds(surveys, labelled), options.Dates
 	var inFile marks
 	for c, s := range surveys {
 		if g.values[c] != nil {
@@ -72,7 +73,9 @@ func typeColumns(ctx context.Context, l *layout, g *grid, options Options) (*Tab
 		case column.Kind == Date:
 			err = ty.readDates(c, column, surveys[c], order)
 		default:
-			column, err = ty.readLabels(c, column.text)
+			if column, err = ty.readLabels(c, column.text); l.declared == nil && !slices.Contains(labelled, c) && !hasIdentifierName(column.Name) {
+				column.takeDurationsAsHours()
+			}
 		}
 		if err != nil && (l.everyRecord || hasIdentifierName(l.names[c])) {
 			column = NewCategory(l.names[c], g.cells[c])
@@ -140,7 +143,7 @@ func (s survey) fittingOrders() (fitting []DateOrder) {
 }
 
 // kinds gives each column the kind that is asked for, declared, or most of its cells have.
-func (ty *typist) kinds(surveys []survey) []Kind {
+func (ty *typist) kinds(surveys []survey, labelled []int) []Kind {
 	kinds := make([]Kind, len(surveys))
 	for c, s := range surveys {
 		switch {
@@ -155,7 +158,7 @@ func (ty *typist) kinds(surveys []survey) []Kind {
 			kinds[c] = Category
 		}
 	}
-	for _, c := range ty.positions(ty.options.Categories) {
+	for _, c := range labelled {
 		kinds[c] = Category
 	}
 	return kinds

@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"strings"
 	"sync"
@@ -44,12 +45,20 @@ func readSheet(book *excelize.File, name string) (*sheet, error) {
 	return s, rows.Error()
 }
 
-// interpret writes out dates and truth values, which are stored as numbers, and
+// interpret writes out dates, times and truth values, which are stored as numbers, and
 // repeats a label down the rows that it is merged over.
 func (s *sheet) interpret() error {
 	properties, _ := s.book.GetWorkbookProps()
 	from1904 := properties.Date1904 != nil && *properties.Date1904
-	isDate := map[int]bool{}
+	meanings := map[int]meaning{}
+	meaningAt := func(at string) meaning {
+		style, _ := s.book.GetCellStyle(s.name, at)
+		if _, known := meanings[style]; !known {
+			meanings[style] = s.meaningOf(style)
+		}
+		return meanings[style]
+	}
+	timed := s.timedColumns(meaningAt)
 	// Asking for a cell's type is slow, so a column is settled by its first 0 or 1.
 	isTruth := map[int]bool{}
 	for r, row := range s.rows {
@@ -64,6 +73,8 @@ func (s *sheet) interpret() error {
 				if err := s.checkFormula(at); err != nil {
 					return err
 				}
+			case timed[c] && meaningAt(at) == asTime:
+				row[c] = number.Exact(math.Round(value*secondsInDay) / 3600)
 			case cell == "0" || cell == "1":
 				if _, known := isTruth[c]; !known {
 					kind, _ := s.book.GetCellType(s.name, at)
@@ -73,17 +84,30 @@ func (s *sheet) interpret() error {
 					row[c] = [...]string{"false", "true"}[int(value)]
 				}
 			case value >= firstSerial:
-				style, _ := s.book.GetCellStyle(s.name, at)
-				if _, known := isDate[style]; !known {
-					isDate[style] = s.isDateStyle(style)
-				}
-				if moment, err := excelize.ExcelDateToTime(value, from1904); isDate[style] && err == nil {
+				if moment, err := excelize.ExcelDateToTime(value, from1904); err == nil && meaningAt(at) == asDate {
 					row[c] = strings.TrimSuffix(moment.Round(time.Second).Format(time.DateTime), " 00:00:00")
 				}
 			}
 		}
 	}
 	return s.fillMerged()
+}
+
+// timedColumns marks the columns whose first fraction is shown as a time, such as
+// 3:30. Those are stored in days.
+func (s *sheet) timedColumns(meaningAt func(at string) meaning) map[int]bool {
+	timed := map[int]bool{}
+	for r, row := range s.rows {
+		for c, cell := range row {
+			if _, known := timed[c]; !known && strings.Contains(cell, ".") {
+				if _, isNumber := number.Parse(cell); isNumber {
+					at, _ := excelize.CoordinatesToCellName(c+1, r+1)
+					timed[c] = meaningAt(at) == asTime
+				}
+			}
+		}
+	}
+	return timed
 }
 
 // firstSerial is a day in 1927; smaller numbers are not looked up as dates.
@@ -106,17 +130,33 @@ func (s *sheet) checkFormula(at string) error {
 // escaped letters, and colours, locales and elapsed times in brackets.
 var literalParts = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"[^"]*"|\\.|\[[^\]]*\]`) })
 
-func (s *sheet) isDateStyle(id int) bool {
+// meaning is what a cell's number format makes of its number.
+type meaning int
+
+const (
+	asNumber meaning = iota
+	asDate
+	asTime
+)
+
+func (s *sheet) meaningOf(id int) meaning {
 	style, err := s.book.GetStyle(id)
 	if err != nil {
-		return false
+		return asNumber
 	}
+	n, custom := style.NumFmt, ""
 	if style.CustomNumFmt != nil {
-		return strings.ContainsAny(literalParts().ReplaceAllString(*style.CustomNumFmt, ""), "yYdD")
+		n, custom = 0, strings.ToLower(*style.CustomNumFmt)
 	}
+	codes := literalParts().ReplaceAllString(custom, "")
+	switch {
 	// The built-in formats with a day in them, the East Asian ones included.
-	n := style.NumFmt
-	return n >= 14 && n <= 17 || n == 22 || n >= 27 && n <= 31 || n == 36 || n >= 50 && n <= 58
+	case strings.ContainsAny(codes, "yd") || n >= 14 && n <= 17 || n == 22 || n >= 27 && n <= 31 || n == 36 || n >= 50 && n <= 58:
+		return asDate
+	case strings.Contains(codes, "h") || strings.Contains(custom, "[h") || n >= 18 && n <= 21 || n == 46:
+		return asTime
+	}
+	return asNumber
 }
 
 func (s *sheet) fillMerged() error {
