@@ -196,6 +196,12 @@ func TestFindLeaks(t *testing.T) {
 		}, "a b"},
 		"difference": {func(r row, _ float64) { r["y"], r["end"] = r["b"], r["a"]+r["b"]; delete(r, "b") }, "a end"},
 		"overrun":    {func(r row, n float64) { r["y"] = r["a"] * math.Exp(n); r["over"] = r["y"] - r["a"] }, "over"},
+		"remaining":  {func(r row, n float64) { r["y"] = r["a"] * math.Exp(n-0.5); r["left"] = max(0, r["a"]-r["y"]) }, "left"},
+		"progress": {func(r row, n float64) {
+			r["y"] = r["a"] * math.Exp(n-0.5)
+			r["done"] = min(100, math.Round(100*r["y"]/r["a"]))
+		}, "done"},
+		"often zero": {func(r row, n float64) { r["b"] = max(0, r["b"]-40); r["y"] = (r["a"] + r["b"]) * math.Exp(n/4) }, ""},
 		"rounded rate": {func(r row, n float64) {
 			r["y"] = r["a"] * 9 * math.Exp(n)
 			r["rate"] = math.Round(10*r["y"]/r["a"]) / 10
@@ -230,5 +236,11 @@ func TestFindLeaks(t *testing.T) {
 				t.Errorf("%s, %d rows: left out %v, want %q", name, rows, got, c.want)
 			}
 		}
+	}
+}
+
+func TestARatingMayEndInAFullStop(t *testing.T) {
+	if kind := NewSource(table.NewCategory("experience", []string{"Junior.", "mid", "senior"})).Kind; kind != Rating {
+		t.Errorf("read as %s", kind)
 	}
 }

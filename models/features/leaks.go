@@ -55,8 +55,8 @@ type leakSearch struct {
 }
 
 // FindLeaks looks among number columns for those that give the target away: a
-// copy, a sum or difference, a product or quotient of two or three, or a correlation
-// of logarithms above 0.99. Its time does not depend on the number of rows.
+// copy, a sum or difference, a product or quotient of two or three, also one that is
+// cut off at a limit, or a correlation of logarithms above 0.99. Its time does not depend on the number of rows.
 func FindLeaks(target *table.Column, columns []*table.Column) []Leak {
 	var rows []int
 	for row := 0; row < len(target.Values); row += 1 + len(target.Values)/leakRows {
@@ -65,7 +65,7 @@ func FindLeaks(target *table.Column, columns []*table.Column) []Leak {
 		}
 	}
 	s := &leakSearch{target: newSuspect(target, rows)}
-	distinct := len(slices.Compact(slices.Sorted(slices.Values(s.target.values))))
+	distinct := distinctValues(s.target.values)
 	if len(rows) < fewestLeakRows || distinct < 3 {
 		return nil
 	}
@@ -88,6 +88,7 @@ func FindLeaks(target *table.Column, columns []*table.Column) []Leak {
 	s.findCopies(all, nearlyAll)
 	s.findCorrelated(all)
 	s.findProducts()
+	s.findClipped(nearlyAll)
 	if distinct >= 20 {
 		s.findCopies(all, 2.0/3)
 		s.findSums(most)
@@ -269,32 +270,88 @@ func (s *leakSearch) findCorrelated(suspects []*suspect) {
 }
 
 func (s *leakSearch) findProducts() {
-	logs := make([]float64, len(s.target.logs))
 	s.combinations(func(terms []*suspect, signs []float64) {
-		if !s.steadyRatio(terms, signs) {
+		if !s.multipliesUp(terms, signs) {
 			return
 		}
-		clear(logs)
-		for k, x := range terms {
-			simd.AddScaled(logs, signs[k], x.logs)
+		culprits := rates(terms)
+		joint := len(culprits) == len(terms)
+		if len(culprits) == 1 {
+			culprits = append(culprits, s.variants(culprits[0], terms)...)
 		}
-		x, y := together(logs, s.target.logs)
-		if Correlation(x, y) <= leakCorrelation {
-			return
-		}
-		// The product is the target itself, give or take an adjustment, or the target in another unit.
-		floats.Sub(x, y)
-		slices.Sort(x)
-		if median, spread := x[len(x)/2], x[len(x)*3/4]-x[len(x)/4]; spread < 0.03 || math.Abs(median) < 0.03 && spread < 0.1 {
-			culprits := rates(terms)
-			joint := len(culprits) == len(terms)
-			if len(culprits) == 1 {
-				culprits = append(culprits, s.variants(culprits[0], terms)...)
-			}
-			s.convict(formula(terms, signs, " × ", " / "), culprits...)
-			s.leaks[len(s.leaks)-1].Joint = joint
-		}
+		s.convict(formula(terms, signs, " × ", " / "), culprits...)
+		s.leaks[len(s.leaks)-1].Joint = joint
 	})
+}
+
+// multipliesUp reports whether the product of the terms, or their quotient, is the
+// target itself, give or take an adjustment, or the target in another unit.
+func (s *leakSearch) multipliesUp(terms []*suspect, signs []float64) bool {
+	if !s.steadyRatio(terms, signs) {
+		return false
+	}
+	logs := make([]float64, len(s.target.logs))
+	for k, x := range terms {
+		simd.AddScaled(logs, signs[k], x.logs)
+	}
+	x, y := together(logs, s.target.logs)
+	if Correlation(x, y) <= leakCorrelation {
+		return false
+	}
+	floats.Sub(x, y)
+	slices.Sort(x)
+	median, spread := x[len(x)/2], x[len(x)*3/4]-x[len(x)/4]
+	return spread < 0.03 || math.Abs(median) < 0.03 && spread < 0.1
+}
+
+// findClipped finds a column that is worked out from the target and one other, but
+// stops at a limit: a remaining estimate at 0, or a progress at 100%.
+func (s *leakSearch) findClipped(share float64) {
+	for _, x := range s.suspects {
+		rows := x.withinLimits()
+		if x.guilty || rows == nil {
+			continue
+		}
+		within, clipped := &leakSearch{target: s.target.in(rows)}, x.in(rows)
+		for _, other := range s.suspects[:min(len(s.suspects), tripleColumns)] {
+			terms := []*suspect{other.in(rows), clipped}
+			for _, signs := range [][]float64{{1, 1}, {1, -1}} {
+				switch {
+				case x.guilty || other.guilty || other == x:
+				case within.addsUp(terms, signs, share):
+					s.convict(formula(terms, signs, " + ", " - ")+", up to a limit", x)
+				case within.multipliesUp(terms, signs):
+					s.convict(formula(terms, signs, " × ", " / ")+", up to a limit", x)
+				}
+			}
+		}
+	}
+}
+
+// withinLimits returns the rows that are not at the column's least or greatest value,
+// whichever is commoner. It is nil unless many rows are, and the others take many values.
+func (x *suspect) withinLimits() []int {
+	others := func(limit float64) []int {
+		rows, _ := floats.Find(nil, func(v float64) bool { return v != limit }, x.filled, -1)
+		return rows
+	}
+	rows := others(floats.Min(x.filled))
+	if belowTop := others(floats.Max(x.filled)); len(belowTop) < len(rows) {
+		rows = belowTop
+	}
+	if 10*len(rows) > 9*len(x.filled) || distinctValues(Pick(x.filled, Listed(rows))) < fewestLeakRows {
+		return nil
+	}
+	return rows
+}
+
+// in returns the column's values in some of its rows.
+func (x *suspect) in(rows []int) *suspect {
+	return newSuspect(&table.Column{Name: x.name, Values: x.values}, rows)
+}
+
+func distinctValues(values []float64) int {
+	return len(slices.Compact(slices.Sorted(slices.Values(values))))
 }
 
 // variants returns the other columns that are much the same as a rate, such as

@@ -137,6 +137,6 @@ func findRating(spellings []string, label string) int {
 	letters := func(text string) string {
 		return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || r == '_' || r == '-' }), "")
 	}
-	wanted := letters(table.Fold(label))
+	wanted := letters(strings.TrimSuffix(table.Fold(label), "."))
 	return slices.IndexFunc(spellings, func(spelling string) bool { return letters(spelling) == wanted })
 }
