@@ -115,6 +115,7 @@ type Verdict struct {
 }
 
 // Apply returns a verdict for each row of t, whose columns are matched by name.
+// A spreadsheet's own total meets no rule.
 func (s *RuleSet) Apply(t *table.Table) ([]Verdict, error) {
 	verdicts := make([]Verdict, t.Len())
 	for row := range verdicts {
@@ -139,6 +140,11 @@ func (s *RuleSet) Apply(t *table.Table) ([]Verdict, error) {
 	for _, name := range s.Columns() {
 		for column, row := t.Find(name), 0; row < len(verdicts); row++ {
 			verdicts[row].Incomplete = verdicts[row].Incomplete || column.Missing(row)
+		}
+	}
+	for row := range verdicts {
+		if t.IsSummary(row) {
+			verdicts[row] = Verdict{Rules: []int{}}
 		}
 	}
 	return verdicts, nil

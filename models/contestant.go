@@ -2,8 +2,9 @@ package models
 
 import (
 	"context"
-	"math"
 	"math/rand/v2"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/credence/credence/models/evaluate"
 	"github.com/credence/credence/models/features"
@@ -63,7 +64,7 @@ func (r Recipe) Predict(ctx context.Context, d *Dataset, split evaluate.Split, r
 
 func (t *training) importance(ctx context.Context, test learner.Data) (map[string]float64, error) {
 	const mostColumns = 100
-	fields := features.Listed(t.strongestFields(mostColumns))
+	fields := features.Listed(t.strongestFields(mostColumns, learner.MaxInputs))
 	growths, err := evaluate.Importance(ctx, test, t.prepared.X, features.Pick(spansOf(t.Fields), fields), func(rows learner.Data) float64 {
 		return t.loss(t.predict(rows.X), rows.Y)
 	}, t.random)
@@ -74,19 +75,25 @@ func (t *training) importance(ctx context.Context, test learner.Data) (map[strin
 	return importance, err
 }
 
-// strongestFields returns all fields or, if there are more than most, those that
-// correlate most with the target.
-func (t *training) strongestFields(most int) []int {
+// strongestFields returns all fields or, if there are more than mostFields or they give
+// more than mostInputs, those that explain most of the target.
+func (t *training) strongestFields(mostFields, mostInputs int) []int {
 	strengths := make([]float64, len(t.Fields))
-	if len(t.Fields) > most && t.data.Y != nil {
+	if (len(t.Fields) > mostFields || t.Fields.Width() > mostInputs) && t.data.Y != nil {
 		correlations := features.Correlations(t.prepared.X.Columns, t.data.Y)
 		for j, span := range spansOf(t.Fields) {
-			for _, r := range correlations[span.Start:span.End] {
-				strengths[j] = max(strengths[j], math.Abs(r))
-			}
+			// By chance alone, each input explains one part in as many as there are rows.
+			own := correlations[span.Start:span.End]
+			strengths[j] = floats.Dot(own, own) - float64(len(own))/float64(len(t.data.Y))
 		}
 	}
-	return evaluate.Descending(strengths)[:min(most, len(strengths))]
+	var strongest []int
+	for _, j := range evaluate.Descending(strengths) {
+		if width := t.Fields[j].Width(); len(strongest) == 0 || len(strongest) < mostFields && width <= mostInputs {
+			strongest, mostInputs = append(strongest, j), mostInputs-width
+		}
+	}
+	return strongest
 }
 
 // spansOf returns each field's place among the inputs.

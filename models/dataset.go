@@ -208,12 +208,17 @@ func measure(t *table.Table, name string) (*table.Column, error) {
 			}
 		}
 	}
-	return &table.Column{Name: c.Name, Kind: table.Number, Values: features.Map(c.Values, func(level float64) float64 {
+	return &table.Column{Name: c.Name, Kind: table.Number, Values: levelValues(c, levels)}, nil
+}
+
+// levelValues returns for each row of a category the number that its level stands for.
+func levelValues(c *table.Column, numbers []float64) []float64 {
+	return features.Map(c.Values, func(level float64) float64 {
 		if math.IsNaN(level) {
 			return level
 		}
-		return levels[int(level)]
-	})}, nil
+		return numbers[int(level)]
+	})
 }
 
 // noteMissingCodes points out values that seem to stand for "unknown".

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -206,5 +207,27 @@ func TestFitStopsWhenCancelled(t *testing.T) {
 	_, err := Fit(ctx, effortData(wideTable(60, 3, seeded(6))), recipe(Effort, "ridge"), FitOptions{Progress: func(int, int) { cancel() }}, seeded(1))
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAutoKeepsTheCategoriesThatMatterWithinItsInputs(t *testing.T) {
+	random, labels := seeded(8), make([][]string, 12)
+	hours := &table.Column{Name: "hours", Kind: table.Number}
+	for range 600 {
+		var label int
+		for j := range labels {
+			label = random.IntN(50)
+			labels[j] = append(labels[j], "k"+strconv.Itoa(label))
+		}
+		hours.Values = append(hours.Values, math.Exp(float64(label%2)+random.NormFloat64()/2))
+	}
+	columns := []*table.Column{hours}
+	for j, cells := range labels {
+		columns = append(columns, table.NewCategory("c"+strconv.Itoa(j), cells))
+	}
+	d := effortData(table.New("t", columns...))
+	training := must(recipe(Effort, Auto).prepare(t.Context(), d, d.allRows(), random))
+	if kept := training.strongestFields(autoColumns, autoInputs); len(kept) != 10 || kept[0] != 11 {
+		t.Errorf("kept %v", kept)
 	}
 }

@@ -85,13 +85,21 @@ func (d *Dataset) findEffort(name string) (*table.Column, error) {
 	if name != "" {
 		return d.Table.Column(name)
 	}
-	usual := []string{"effort", "hours", "actual", "actualeffort", "acteffort", "actualhours", "hoursactual", "efforthours", "timespent"}
-	found := slices.DeleteFunc(d.Table.Names(), func(name string) bool { return !slices.Contains(usual, lettersOf(name)) })
+	found := slices.DeleteFunc(d.Table.Names(), func(name string) bool { return !isEffortName(name) })
 	if len(found) != 1 {
 		return nil, d.errorf("name the column of actual effort with --target; the columns are %s", names.List(d.Table.Names()))
 	}
 	d.note("The effort is taken from %s; --target names another column.", found[0])
 	return d.Table.Column(found[0])
+}
+
+func isEffortName(name string) bool {
+	// A unit may follow, as in "Actual (h)". Jira's "Σ Time Spent" includes the subtasks.
+	if before, unit, _ := strings.Cut(name, "("); slices.Contains([]string{"h", "hrs", "hours", "days", "pd", "pm"}, lettersOf(unit)) {
+		name = before
+	}
+	usual := []string{"effort", "hours", "actual", "actualeffort", "acteffort", "actualhours", "hoursactual", "efforthours", "timespent", "hoursspent", "spenthours", "spenttime"}
+	return slices.Contains(usual, lettersOf(name)) && !strings.HasPrefix(name, "Σ")
 }
 
 // dropRowsWithout keeps the rows in which a column has a number, and returns that column.

@@ -77,6 +77,7 @@ func (m *Model) Estimate(ctx context.Context, t *table.Table, options EstimateOp
 		return e, nil
 	}
 	ranges := m.rangesFor(a)
+	m.Drift.serve(t, ranges)
 	e.addRanges(ranges)
 	if !options.NoTotals {
 		var projects *table.Column
@@ -100,6 +101,9 @@ func (m *Model) rangesFor(a *applied) []*Ranges {
 func (e *Estimates) addRanges(ranges []*Ranges) {
 	figures := map[*Ranges][][]float64{}
 	for row, r := range ranges {
+		if e.Rows[row].Summary {
+			continue
+		}
 		if figures[r] == nil {
 			figures[r] = [][]float64{r.means(), r.quantiles(0.1), r.quantiles(0.9)}
 		}

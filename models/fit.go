@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/credence/credence/models/features"
+	"github.com/credence/credence/models/learner"
 	"github.com/credence/credence/table"
 )
 
@@ -67,7 +68,7 @@ func Fit(ctx context.Context, d *Dataset, r Recipe, options FitOptions, random *
 	m := &Model{Task: d.Task, Name: r.Kind.Name, Target: d.Target, Rows: d.Table.Len(), Pipeline: &pipeline, Item: d.item, Labels: d.labels, Missing: options.Missing, Aggregation: d.aggregation}
 	f := &Fitted{Model: m, Selected: t.selected, Colony: t.colony}
 	if d.Task == Defects {
-		m.Drivers = features.Pick(t.Fields.Names(), features.Listed(t.strongestFields(mostDrivers)))
+		m.Drivers = features.Pick(t.Fields.Names(), features.Listed(t.strongestFields(mostDrivers, learner.MaxInputs)))
 		if d.Size != nil {
 			m.Size = d.Size.Name
 		}
@@ -100,11 +101,13 @@ func (f *Fitted) crossValidate(ctx context.Context, d *Dataset, r Recipe, option
 		return nil
 	}
 	m.Ranges = learnRanges(d, own.HeldOut, f.HeldOut.tested, d.project, false)
-	if d.project == nil {
-		return nil
+	if d.project != nil {
+		m.Group = d.project.Name
+		if err := f.testOnNewProjects(ctx, d, r, plan, options.Progress, random); err != nil {
+			return err
+		}
 	}
-	m.Group = d.project.Name
-	return f.testOnNewProjects(ctx, d, r, plan, options.Progress, random)
+	return f.testOnLaterRows(ctx, d, r, random)
 }
 
 // testOnNewProjects finds the errors on projects that the model has not seen. They

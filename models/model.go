@@ -44,6 +44,8 @@ type Model struct {
 	Ranges         *Ranges      `json:"ranges,omitempty"`
 	NewGroupRanges *Ranges      `json:"new_group_ranges,omitempty"`
 	Calibration    *Calibration `json:"calibration,omitempty"`
+	// Drift, if set, has the ranges for work that comes after the training rows.
+	Drift *Drift `json:"drift,omitempty"`
 }
 
 type rawJSON = json.RawMessage
@@ -108,5 +110,5 @@ func (m *Model) decode(parameters []rawJSON) error {
 	if m.Task != Effort && m.Task != Defects || m.Pipeline == nil {
 		return errors.New("it has no task or no pipeline")
 	}
-	return errors.Join(m.Pipeline.decode(m.Task, parameters), m.Ranges.validate(), m.NewGroupRanges.validate(), m.Calibration.validate())
+	return errors.Join(m.Pipeline.decode(m.Task, parameters), m.Ranges.validate(), m.NewGroupRanges.validate(), m.Calibration.validate(), m.Drift.validate())
 }

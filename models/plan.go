@@ -27,6 +27,9 @@ const (
 // DefaultFolds is the number of folds where none is given.
 const DefaultFolds = 10
 
+// laterShare is the share of the rows that a split in time order tests on.
+const laterShare = 0.3
+
 // Plan says how rows are split. The zero value is one cross-validation or, for
 // a dataset with a Time, a split in time order.
 type Plan struct {
@@ -108,7 +111,7 @@ func (s splitter) draw(random *rand.Rand) (splits []evaluate.Split, err error) {
 		if s.dataset.Time == nil {
 			return nil, errors.New("a split in time order needs a column of times")
 		}
-		split, err := s.population.InTimeOrder(s.dataset.Time.Values, 0.3)
+		split, err := s.population.InTimeOrder(s.dataset.Time.Values, laterShare)
 		if err != nil {
 			return nil, s.dataset.errorf("%s: %w", s.dataset.Time.Name, err)
 		}

@@ -17,6 +17,8 @@ type Row struct {
 	Labels []string `json:"labels,omitempty"`
 	// Notes tell of values unlike those that the model learned from.
 	Notes []string `json:"notes,omitempty"`
+	// Summary marks a spreadsheet's own total of other rows, which gets no figures.
+	Summary bool `json:"summary,omitempty"`
 }
 
 // Doubt counts the rows with one kind of note.
@@ -61,7 +63,9 @@ func (m *Model) apply(ctx context.Context, task Task, t *table.Table, group *tab
 		return nil, err
 	}
 	for row := range a.rows {
-		a.rows[row].Line = t.Line(row)
+		if a.rows[row].Line = t.Line(row); t.IsSummary(row) {
+			a.rows[row].Summary, a.rows[row].Notes, a.values[row] = true, []string{"sums up other rows"}, 0
+		}
 	}
 	for _, c := range m.labelColumns(t, group) {
 		a.LabelColumns = append(a.LabelColumns, c.Name)
@@ -102,6 +106,9 @@ func (a *applied) noteDoubts(f *features.Field, source *features.Source) {
 	first := len(a.Doubts)
 	var notes []string
 	f.Doubts(source, func(row int, doubt features.Doubt) {
+		if a.rows[row].Summary {
+			return
+		}
 		i := slices.IndexFunc(a.Doubts[first:], func(d Doubt) bool { return d.Doubt == doubt })
 		if i < 0 {
 			i, a.Doubts, notes = len(notes), append(a.Doubts, Doubt{Column: f.Name, Doubt: doubt}), append(notes, f.Name+" "+string(doubt))

@@ -38,6 +38,8 @@ type Ranking struct {
 	Predicted
 	// Modules are in the table's order.
 	Modules []Module `json:"modules"`
+	// Ranked counts them, but for blank rows and a spreadsheet's own totals.
+	Ranked int `json:"ranked"`
 	// Order lists positions in Modules, the first to inspect first. With a budget it
 	// has only those that were chosen.
 	Order      []int       `json:"order"`
@@ -48,7 +50,8 @@ type Ranking struct {
 // Module is the risk of one module.
 type Module struct {
 	Row
-	// Score is higher for a riskier module, and Rank is 1 for the riskiest.
+	// Score is higher for a riskier module, and Rank is 1 for the riskiest. A row
+	// that is no module has the Rank 0.
 	Score float64 `json:"score"`
 	Rank  int     `json:"rank"`
 	// Probability is the chance of a defect, if the model can tell.
@@ -82,17 +85,7 @@ func (m *Model) Rank(ctx context.Context, t *table.Table, options RankOptions) (
 	if err != nil {
 		return nil, err
 	}
-	r := &Ranking{Predicted: a.Predicted, Modules: make([]Module, t.Len()), Order: evaluate.Descending(a.values)}
-	kind, _ := learner.Find(Kinds(Defects), m.Name)
-	for rank, row := range r.Order {
-		raw, module := a.values[row], &r.Modules[row]
-		*module = Module{Row: a.rows[row], Score: m.score(raw), Rank: rank + 1, Flagged: raw > m.Pipeline.Threshold}
-		if m.Calibration != nil {
-			module.Probability = new(m.Calibration.probability(raw))
-		} else if kind != nil && kind.Probabilities {
-			module.Probability = new(max(0, min(raw, 1)))
-		}
-	}
+	r := m.rank(a, countedRows(t, ""))
 	size := t.SizeColumn()
 	if name := cmp.Or(options.Size, m.Size); name != "" {
 		if size, err = t.Need(name, table.Number); err != nil && (options.Size != "" || options.Budget > 0) {
@@ -101,16 +94,38 @@ func (m *Model) Rank(ctx context.Context, t *table.Table, options RankOptions) (
 	}
 	if size != nil {
 		r.SizeColumn = size.Name
-		for row, lines := range filledSizes(size) {
-			r.Modules[row].Size = lines
+		for i, lines := range filledSizes(size.Rows(r.Order)) {
+			r.Modules[r.Order[i]].Size = lines
 		}
 	}
-	if options.Budget > 0 && t.Len() > 0 {
+	if options.Budget > 0 && r.Ranked > 0 {
 		if err := r.spend(options.Budget); err != nil {
 			return nil, err
 		}
 	}
 	return r, m.explain(ctx, a, r)
+}
+
+// rank scores every row, and orders the given ones.
+func (m *Model) rank(a *applied, rows []int) *Ranking {
+	order := evaluate.Descending(features.Pick(a.values, features.Listed(rows)))
+	r := &Ranking{Predicted: a.Predicted, Modules: make([]Module, len(a.rows)), Ranked: len(rows), Order: features.Pick(rows, features.Listed(order))}
+	kind, _ := learner.Find(Kinds(Defects), m.Name)
+	for row, raw := range a.values {
+		module := &r.Modules[row]
+		if module.Row = a.rows[row]; module.Summary {
+			continue
+		}
+		if module.Score = m.score(raw); m.Calibration != nil {
+			module.Probability = new(m.Calibration.probability(raw))
+		} else if kind != nil && kind.Probabilities {
+			module.Probability = new(max(0, min(raw, 1)))
+		}
+	}
+	for place, row := range r.Order {
+		r.Modules[row].Rank, r.Modules[row].Flagged = place+1, a.values[row] > m.Pipeline.Threshold
+	}
+	return r
 }
 
 // score is the raw score, but the calibrated probability for the auto model.
@@ -141,11 +156,12 @@ func filledSizes(c *table.Column) []float64 {
 
 // spend chooses modules by expected defects for each line, as long as they fit.
 func (r *Ranking) spend(budget float64) error {
-	n := len(r.Modules)
+	n, ranked := len(r.Modules), r.Order
 	sizes, expected, density := make([]float64, n), make([]float64, n), make([]float64, n)
-	for row, module := range r.Modules {
+	for _, row := range ranked {
+		module := r.Modules[row]
 		// Without a probability, the rank is all that is known.
-		p := 0.5 * float64(n+1-module.Rank) / float64(n)
+		p := 0.5 * float64(r.Ranked+1-module.Rank) / float64(r.Ranked)
 		if module.Probability != nil {
 			p = *module.Probability
 		}
@@ -157,7 +173,7 @@ func (r *Ranking) spend(budget float64) error {
 		return errors.New("a budget needs the modules' sizes; name their column with --size")
 	}
 	// Opening a module takes some time however short it is, and an empty one holds no defect.
-	opening := linalg.Quantile(slices.Clone(sizes), 0.5)/10 + total*1e-12
+	opening := linalg.Quantile(features.Pick(sizes, features.Listed(ranked)), 0.5)/10 + total*1e-12
 	for row, size := range sizes {
 		if size > 0 {
 			density[row] = expected[row] / (size + opening)

@@ -3,8 +3,6 @@ package models
 import (
 	"math"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
@@ -73,7 +71,7 @@ func countedRows(t *table.Table, identifier string) []int {
 	rows, met := []int{}, make([]bool, 2*len(items))
 	for row := range t.Len() {
 		blank := !slices.ContainsFunc(t.Columns, func(c *table.Column) bool { return !c.Missing(row) })
-		if blank || isTotal(t, row) || items != nil && met[items[row]] {
+		if blank || t.IsSummary(row) || items != nil && met[items[row]] {
 			continue
 		}
 		if rows = append(rows, row); items != nil {
@@ -81,13 +79,6 @@ func countedRows(t *table.Table, identifier string) []int {
 		}
 	}
 	return rows
-}
-
-// isTotal reports whether the table's reader noted a row as the sum of those above it.
-func isTotal(t *table.Table, row int) bool {
-	return slices.ContainsFunc(t.Notes, func(note string) bool {
-		return strings.HasPrefix(note, t.File(row)+":"+strconv.Itoa(t.Line(row))+" sums up")
-	})
 }
 
 // findRecords joins the rows that share an item, and those that are equal throughout.

@@ -18,8 +18,9 @@ import (
 const (
 	// innerFolds is the number of folds on which settings and columns are chosen.
 	innerFolds = 5
-	// autoColumns is the most columns that an auto model learns from.
-	autoColumns = 300
+	// An auto model learns from at most autoColumns columns, which give at most
+	// autoInputs inputs. Its time grows with the square of those.
+	autoColumns, autoInputs = 300, 500
 )
 
 // training is one run of a recipe on some rows.
@@ -94,8 +95,8 @@ func (t *training) run(ctx context.Context) (err error) {
 		}
 		t.use(t.prepared.Only(t.selected.fields))
 	}
-	if t.Kind.Name == Auto && t.Recipe.Components == 0 && len(t.Fields) > autoColumns {
-		t.use(t.prepared.Only(slices.Sorted(slices.Values(t.strongestFields(autoColumns)))))
+	if t.Kind.Name == Auto && t.Recipe.Components == 0 && (len(t.Fields) > autoColumns || t.Fields.Width() > autoInputs) {
+		t.use(t.prepared.Only(slices.Sorted(slices.Values(t.strongestFields(autoColumns, autoInputs)))))
 	}
 	if t.Recipe.Components > 0 && len(t.Fields) > 0 {
 		if t.Pipeline.Components, err = features.LearnComponents(t.data.X, t.Recipe.Components); err != nil {

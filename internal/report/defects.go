@@ -40,9 +40,9 @@ func (r DefectRanking) Text(t *Text) {
 	order := r.Order
 	if b := r.Inspection; b != nil {
 		t.Paragraph("Inspect these %d of %s: they are %s of the code, and hold %s of the expected defects.",
-			len(order), number.Count(len(r.Modules), "module"), number.Percent(b.Code), number.Percent(b.Defects))
+			len(order), number.Count(r.Ranked, "module"), number.Percent(b.Code), number.Percent(b.Defects))
 	} else {
-		t.Paragraph("%s, of which %d are flagged as risky. Inspect these first:", number.Count(len(r.Modules), "module"), flagged)
+		t.Paragraph("%s, with %d flagged as risky. Inspect these first:", number.Count(r.Ranked, "module"), flagged)
 		if !r.AllRows {
 			order = order[:min(len(order), defectRows)]
 		}
@@ -70,7 +70,14 @@ func (r DefectRanking) CSV(row func(...string)) {
 	}
 	row(header...)
 	for _, m := range r.Modules {
-		row(modelLabels(m.Row, number.Exact(m.Score), strconv.Itoa(m.Rank), modelOptional(m.Probability, number.Exact), strconv.FormatBool(m.Flagged),
-			defectDrivers(m, false), strings.Join(m.Notes, "; "), strconv.FormatBool(m.Chosen))[:len(header)]...)
+		cells := []string{number.Exact(m.Score), strconv.Itoa(m.Rank), modelOptional(m.Probability, number.Exact), strconv.FormatBool(m.Flagged),
+			defectDrivers(m, false), strings.Join(m.Notes, "; "), strconv.FormatBool(m.Chosen)}
+		if m.Summary {
+			cells[0] = ""
+		}
+		if m.Rank == 0 {
+			cells[1] = ""
+		}
+		row(modelLabels(m.Row, cells...)[:len(header)]...)
 	}
 }

@@ -23,7 +23,10 @@ type EffortEstimates struct {
 }
 
 func effortCells(e models.Estimate, format func(float64) string) []string {
-	cells := []string{format(e.Estimate), "", "", "", strings.Join(e.Notes, "; ")}
+	cells := []string{"", "", "", "", strings.Join(e.Notes, "; ")}
+	if !e.Summary {
+		cells[0] = format(e.Estimate)
+	}
 	if e.Range != nil {
 		cells[1], cells[2], cells[3] = format(e.Mean), format(e.P10), format(e.P90)
 	}

@@ -88,7 +88,9 @@ func (e EffortEstimates) drawLargest(p *htmlPage) {
 	if len(e.Groups) == 0 && !e.TotalsOnly {
 		title, caption = "The largest rows", "The estimate of each: the actual is as likely above it as below."
 		for _, row := range e.Rows {
-			bars.Rows = append(bars.Rows, chart.Bar{Label: rowTitle(row.Row), High: row.Estimate, HighText: number.Short(row.Estimate)})
+			if !row.Summary {
+				bars.Rows = append(bars.Rows, chart.Bar{Label: rowTitle(row.Row), High: row.Estimate, HighText: number.Short(row.Estimate)})
+			}
 		}
 	}
 	slices.SortStableFunc(bars.Rows, func(a, b chart.Bar) int { return cmp.Compare(b.High, a.High) })
@@ -102,10 +104,10 @@ func (r DefectRanking) page() *htmlPage {
 	p := &htmlPage{Kind: modelKind(models.Defects), Title: "The modules to inspect first", Notes: predictionNotes(r.Predicted)}
 	most := maxSheetRows
 	if b := r.Inspection; b != nil {
-		p.conclude("Inspect %d of %s: they are %s of the code, and hold %s of the expected defects.", len(r.Order), number.Count(len(r.Modules), "module"), modelPercent(b.Code), modelPercent(b.Defects))
+		p.conclude("Inspect %d of %s: they are %s of the code, and hold %s of the expected defects.", len(r.Order), number.Count(r.Ranked, "module"), modelPercent(b.Code), modelPercent(b.Defects))
 	} else {
 		flagged := slices.DeleteFunc(slices.Clone(r.Modules), func(m models.Module) bool { return !m.Flagged })
-		if p.conclude("%d of %s are flagged as risky.", len(flagged), number.Count(len(r.Modules), "module")); !r.AllRows {
+		if p.conclude("%d of %s are flagged as risky.", len(flagged), number.Count(r.Ranked, "module")); !r.AllRows {
 			most = usualRows
 		}
 	}

@@ -1,0 +1,145 @@
+package models
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/credence/credence/models/evaluate"
+	"github.com/credence/credence/models/features"
+	"github.com/credence/credence/models/internal/linalg"
+	"github.com/credence/credence/table"
+)
+
+// Drift holds the ranges for work that comes after the training rows, where the
+// latest of those were not like the earlier.
+type Drift struct {
+	// Column is a running identifier or a date, and Last its latest value in training.
+	Column string  `json:"column"`
+	Last   float64 `json:"last"`
+	Ranges *Ranges `json:"ranges"`
+	// Dated says that Column holds dates. Work without one is still to come.
+	Dated bool `json:"dated,omitempty"`
+}
+
+// places returns each row's place in time, by a date, a number, or the number that ends
+// a label such as SHOP-17. It is nil if the column has none, or labels of several series.
+func places(c *table.Column) []float64 {
+	if c.Kind != table.Category {
+		return c.Values
+	}
+	numbers, series := make([]float64, len(c.Levels)), ""
+	for i, label := range c.Levels {
+		prefix := strings.TrimRight(label, "0123456789")
+		n, err := strconv.Atoi(label[len(prefix):])
+		if numbers[i] = float64(n); err != nil {
+			numbers[i] = math.NaN()
+		} else if series == "" {
+			series = prefix
+		} else if !strings.EqualFold(series, prefix) {
+			return nil
+		}
+	}
+	return levelValues(c, numbers)
+}
+
+// timeline returns the first identifier, or else date, that puts every row in order. It may be nil.
+func (d *Dataset) timeline() (column *table.Column, order []float64) {
+	// A table that was sorted by effort and then numbered has no time in its numbers.
+	const sorted = 0.6
+	var candidates []string
+	for _, reason := range []table.Reason{table.Identifier, table.Dated} {
+		for _, omission := range d.LeftOut {
+			if omission.Reason == reason {
+				candidates = append(candidates, omission.Column)
+			}
+		}
+	}
+	logs := features.Map(d.Y, func(y float64) float64 { return math.Log1p(max(y, 0)) })
+	for _, name := range candidates {
+		if c := d.Table.Find(name); c != nil {
+			if order := places(c); order != nil && !floats.HasNaN(order) && mostlyDistinct(c) && math.Abs(features.Correlation(order, logs)) < sorted {
+				return c, order
+			}
+		}
+	}
+	return nil, nil
+}
+
+// mostlyDistinct tells the numbers of items from those of the people or projects that share many rows.
+func mostlyDistinct(c *table.Column) bool {
+	_, count := table.Groups(c)
+	return c.Kind == table.Date || 2*count > len(c.Values)
+}
+
+// testOnLaterRows looks for drift: it predicts the latest rows from the earlier, and
+// keeps those errors if they lean further to one side than the cross-validation's.
+func (f *Fitted) testOnLaterRows(ctx context.Context, d *Dataset, r Recipe, random *rand.Rand) error {
+	const fewestRows, runs = 300, 10
+	if d.Table.Len() < fewestRows || d.Time != nil || d.aggregation != nil {
+		return nil
+	}
+	column, order := d.timeline()
+	if column == nil {
+		return nil
+	}
+	split, err := d.population(d.allRows(), d.Group).InTimeOrder(order, laterShare)
+	if err != nil || len(split.Test) < fewestRows/5 {
+		return nil
+	}
+	p, err := r.Predict(ctx, d, split, random)
+	if err != nil {
+		return ctx.Err() // the earlier rows alone cannot be fitted; the other ranges serve
+	}
+	// Neighbouring rows err together, so runs of them are the observations.
+	floor, usual := evaluate.Floor(d.Y), f.HeldOut.Find(r.Name()).Errors.Bias
+	misses, leans := make([]float64, len(split.Test)), make([]float64, runs)
+	for i, row := range split.Test {
+		misses[i] = evaluate.LogRatio(p.Values[i], d.Y[row], floor) - usual
+		leans[i*runs/len(misses)] += misses[i]
+	}
+	if chance := evaluate.PairedTest(leans, 0); 2*min(chance, 1-chance) >= evaluate.Significance {
+		return nil
+	}
+	lean, variance := linalg.MeanVariance(misses)
+	ranges := learnRanges(d, p.Values, split.Test, d.project, false)
+	// A drift may go on or turn back, so half of it is added as an error of all rows alike.
+	ranges.Shared = min(ranges.Shared+lean*lean/4/(variance+1e-12), 1-ranges.WithinGroup)
+	f.Model.Drift = &Drift{column.Name, floats.Max(order), ranges, column.Kind == table.Date}
+	f.Notes = append(f.Notes, fmt.Sprintf("By %s, the latest efforts are %.2f times what the earlier ones lead to expect. The means, ranges and totals of later work allow for that.",
+		column.Name, math.Exp(-lean)))
+	return nil
+}
+
+// serve gives the rows of t that come after the training rows the drift's ranges. d may be nil.
+func (d *Drift) serve(t *table.Table, ranges []*Ranges) {
+	if d == nil {
+		return
+	}
+	var order []float64
+	if c := t.Find(d.Column); c != nil {
+		order = places(c)
+	}
+	for row := range ranges {
+		if unknown := order == nil || math.IsNaN(order[row]); unknown && d.Dated || !unknown && order[row] > d.Last {
+			ranges[row] = d.Ranges
+		}
+	}
+}
+
+// validate accepts nil.
+func (d *Drift) validate() error {
+	if d == nil {
+		return nil
+	}
+	if d.Ranges == nil {
+		return errors.New("its drift has no ranges")
+	}
+	return d.Ranges.validate()
+}

@@ -1,0 +1,57 @@
+package models
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/credence/credence/table"
+)
+
+// driftingTable has tasks whose hours grow by e^growth over each 800.
+func driftingTable(growth float64, seed int) (past, next *table.Table) {
+	random := seeded(seed)
+	all := generate("id,points,hours", 1000, func(row int) []float64 {
+		points := float64(1 + random.IntN(13))
+		return []float64{0, points, 3 * points * math.Exp(growth*float64(row)/800+0.5*random.NormFloat64())}
+	})
+	keys := make([]string, all.Len())
+	for row := range keys {
+		keys[row] = "SHOP-" + strconv.Itoa(row+1)
+	}
+	all.Columns[0] = table.NewCategory("id", keys)
+	return all.Rows(span(0, 800)), all.Rows(span(800, 1000))
+}
+
+func TestTotalsOfLaterWorkFollowADrift(t *testing.T) {
+	past, next := driftingTable(0.6, 1)
+	m := must(Decode(encoded(fit(effortData(past), untuned(Effort, "ridge"), 3))))
+	expectedOverActual := func(rows *table.Table) float64 {
+		return estimate(m, rows, EstimateOptions{}).Total.Mean / floats.Sum(rows.Columns[2].Values)
+	}
+	between(t, "later work", expectedOverActual(next), 0.85, 1.1)
+	between(t, "work of the same time", expectedOverActual(past), 0.95, 1.05)
+	m.Drift = nil
+	between(t, "later work without the drift", expectedOverActual(next), 0.6, 0.78)
+}
+
+func TestDriftIsRarelySeenWhereThereIsNone(t *testing.T) {
+	seen := 0.0
+	for seed := range 40 {
+		if past, _ := driftingTable(0, seed); fit(effortData(past), untuned(Effort, "ridge"), 2).Drift != nil {
+			seen++
+		}
+	}
+	between(t, "drifts in 40", seen, 0, 5)
+
+	past, _ := driftingTable(0, 1)
+	order := span(0, past.Len())
+	floats.Argsort(slices.Clone(past.Columns[2].Values), order)
+	sorted := past.Rows(order)
+	if sorted.Columns[0] = past.Columns[0]; fit(effortData(sorted), untuned(Effort, "ridge"), 2).Drift != nil {
+		t.Error("a drift in a table that was sorted by effort")
+	}
+}
