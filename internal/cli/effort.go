@@ -24,7 +24,7 @@ func effortCommand() command {
 				summary:  "give an estimate and a range for each row, and for the total",
 				args:     "MODEL TABLE...",
 				details:  "The estimate is a median. To add rows up, use the mean, or the total that is given.",
-				examples: []string{"credence effort predict model.json backlog.csv --group epic --budget 800"},
+				examples: []string{"credence effort predict model.json backlog.csv --group project --budget 450"},
 				flags: append([]cli.Flag{
 					&cli.StringFlag{Name: "group", Usage: "also give a total for each value of this `column`"},
 					&cli.StringFlag{Name: "budget", Usage: "give the chance that the total stays within this `amount`"},

@@ -1,10 +1,7 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -44,12 +41,12 @@ func (c *call) prepareReport(path string) error {
 	case c.IsSet("cases"):
 		return usagef("--report does not go with --cases, whose rows are written as they are answered; use --scenario to report on a few cases")
 	}
-	for _, other := range append(slices.Clone(c.args), c.String("output"), c.String("test"), c.String("for")) {
+	for _, other := range append(slices.Clone(c.args), c.String("output"), c.String("test"), c.String("for"), c.String("network")) {
 		if other != "" && samePlace(path, other) {
 			return usagef("--report %s is a file that the command reads or writes; choose another name", path)
 		}
 	}
-	if err := checkReportPlace(path); err != nil {
+	if err := checkOutput("--report", path, "report", report.IsHTML); err != nil {
 		return err
 	}
 	c.alsoPrint = func(result report.Result) error {
@@ -69,35 +66,6 @@ func samePlace(a, b string) bool {
 	folderB, errB := os.Stat(filepath.Dir(b))
 	// Letter case does not count, since on Windows and macOS it does not.
 	return errA == nil && errB == nil && os.SameFile(folderA, folderB) && strings.EqualFold(filepath.Base(a), filepath.Base(b))
-}
-
-// checkReportPlace refuses to replace anything but an earlier report, and finds
-// out before the work whether the file can be written.
-func checkReportPlace(path string) error {
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-	case err != nil:
-		return err
-	case info.IsDir():
-		return fmt.Errorf("--report %s is a folder; name a file in it", path)
-	case !info.Mode().IsRegular():
-		return nil
-	case info.Size() > 0:
-		file, err := os.Open(path)
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		if !report.IsHTML(file) {
-			return fmt.Errorf("%s exists and is not a report; it is left as it is, so choose another name for --report", path)
-		}
-	}
-	onlyTrying := errors.New("only trying")
-	if err := atomicfile.WriteFunc(path, func(io.Writer) error { return onlyTrying }); !errors.Is(err, onlyTrying) {
-		return err
-	}
-	return nil
 }
 
 // shellLine writes a command so that a POSIX shell reads the same words.

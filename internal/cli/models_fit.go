@@ -1,11 +1,6 @@
 package cli
 
 import (
-	"fmt"
-	"io"
-	"os"
-	"path/filepath"
-
 	"github.com/urfave/cli/v2"
 
 	"github.com/credence/credence/internal/atomicfile"
@@ -41,8 +36,10 @@ func (task modelTask) fit(c *call) error {
 		}
 	}
 	output := c.String("output")
-	if err := checkModelOutput(output); err != nil {
-		return err
+	if output != "" {
+		if err := checkOutput("-o", output, "model file", models.LooksLikeModel); err != nil {
+			return err
+		}
 	}
 	d, err := task.dataset(c, c.args...)
 	if err != nil {
@@ -61,24 +58,4 @@ func (task modelTask) fit(c *call) error {
 		return err
 	}
 	return c.print(report.ModelFit{Fitted: fitted, LeftOut: d.LeftOut, Saved: output})
-}
-
-// checkModelOutput refuses, before any work, to replace anything but an earlier model.
-func checkModelOutput(path string) error {
-	if _, err := os.Stat(filepath.Dir(path)); err != nil {
-		return err
-	}
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
-		return nil // whatever else is wrong, writing reports
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	start, err := io.ReadAll(io.LimitReader(file, 256))
-	if err == nil && !models.LooksLikeModel(start) {
-		err = fmt.Errorf("%s exists and is not a model file; it is left as it is, so choose another name for -o", path)
-	}
-	return err
 }

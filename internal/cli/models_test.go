@@ -179,3 +179,36 @@ func TestWrongModelCalls(t *testing.T) {
 		modelLine(t, line).fails(statusWrongCall, want)
 	}
 }
+
+func TestTotalsAndBlankRowsAreNoModules(t *testing.T) {
+	const next = "module,layer,loc,complexity,coupling,changes,authors,test_coverage\na,api,100,30,9,20,3,10\nb,ui,300,5,2,1,1,90\nc,ui,100,20,9,9,1,20\n"
+	inExampleTables(t, map[string]string{"plain.csv": next, "total.csv": next + ",,,,,,,\nTotal,,500,55,20,30,5,\n"})
+	modelLine(t, "defects fit metrics.csv --model bayes --folds 2 -o m.json").succeeds()
+	for _, flags := range []string{"", " --budget 40%"} {
+		modelLine(t, "defects predict m.json total.csv"+flags).succeeds(modelLine(t, "defects predict m.json plain.csv"+flags).succeeds("3 modules").stdout)
+	}
+	if rows := modelCSV(t, "defects predict m.json total.csv"); len(rows) != 6 || rows[4][2] != "" || strings.Join(rows[5], ",") != "Total,,,,false,,sums up other rows" {
+		t.Errorf("rows %q", rows)
+	}
+	modelLine(t, "rules metrics.csv --rule loc>=200 -o rules.json").succeeds()
+	modelLine(t, "defects predict rules.json total.csv").succeeds("meet a rule: 1 of")
+}
+
+func TestEffortIsFoundByItsUsualNames(t *testing.T) {
+	const rows = "\n1,2:00,2\n2,3:30,4\n5,9:00,7\n"
+	inExampleTables(t, map[string]string{"jira.csv": "points,Time Spent,Σ Time Spent" + rows, "sheet.csv": "points,Actual (h),Effort (planned)" + rows})
+	modelLine(t, "effort fit jira.csv --model median").succeeds("for Time Spent on")
+	modelLine(t, "effort fit sheet.csv --model median").succeeds("for Actual (h) on")
+}
+
+func TestAnOutputThatCannotBeWrittenIsRefusedFirst(t *testing.T) {
+	inExampleTables(t, nil)
+	for _, line := range []string{"rules metrics.csv", "defects fit metrics.csv"} {
+		for output, want := range map[string]string{".": "is a folder", filepath.Join("absent", "out.json"): "absent"} {
+			if o := modelLine(t, line+" -o "+output).fails(statusFailure, want); strings.Contains(o.stderr, "counts as defective") {
+				t.Errorf("%s: the table was read first", line)
+			}
+		}
+		modelLine(t, line+" -o -").fails(statusWrongCall, "name of a file")
+	}
+}

@@ -2,7 +2,9 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"strings"
 
@@ -44,3 +46,43 @@ func (c *call) writeOutput(output string, inputs []string, fill func(io.Writer) 
 }
 
 func isPacked(path string) bool { return strings.HasSuffix(strings.ToLower(path), ".gz") }
+
+// checkOutput finds out before any work whether path, the value of flag, can be
+// written. It refuses to replace a file that is not of the kind that will be written.
+func checkOutput(flag, path, kind string, isKind func(start []byte) bool) error {
+	info, err := os.Stat(path)
+	switch {
+	case path == "-":
+		return usagef("%s takes the name of a file", flag)
+	case errors.Is(err, fs.ErrNotExist):
+	case err != nil:
+		return err
+	case info.IsDir():
+		return fmt.Errorf("%s %s is a folder; name a file in it", flag, path)
+	case !info.Mode().IsRegular():
+		return nil
+	case info.Size() > 0:
+		start, err := fileStart(path)
+		if err != nil {
+			return err
+		}
+		if !isKind(start) {
+			return fmt.Errorf("%s exists and is not a %s; it is left as it is, so choose another name for %s", path, kind, flag)
+		}
+	}
+	onlyTrying := errors.New("only trying")
+	if err := atomicfile.WriteFunc(path, func(io.Writer) error { return onlyTrying }); !errors.Is(err, onlyTrying) {
+		return err
+	}
+	return nil
+}
+
+// fileStart returns enough of a file to tell what wrote it.
+func fileStart(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, 256))
+}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -56,8 +55,10 @@ func runRules(c *call) error {
 		return usageError{err}
 	}
 	output := c.String("output")
-	if info, err := os.Stat(output); err == nil && info.Mode().IsRegular() && info.Size() > 0 && !isRulesFile(output) {
-		return fmt.Errorf("%s exists and is not a rules file; it is left as it is, so choose another name for -o", output)
+	if output != "" {
+		if err := checkOutput("-o", output, "rules file", func([]byte) bool { return isRulesFile(output) }); err != nil {
+			return err
+		}
 	}
 	d, err := c.loadDefects(c.defectChoice(), c.args...)
 	if err != nil {

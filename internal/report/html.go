@@ -112,8 +112,5 @@ func WriteHTML(w io.Writer, result Result, command string) error {
 	return htmlTemplate().Execute(w, page)
 }
 
-// IsHTML reports whether r starts like a page that WriteHTML wrote.
-func IsHTML(r io.Reader) bool {
-	start, _ := io.ReadAll(io.LimitReader(r, 256)) // what cannot be read is no report
-	return bytes.Contains(start, []byte(htmlSignature))
-}
+// IsHTML reports whether the first bytes of a file are those of a page that WriteHTML wrote.
+func IsHTML(start []byte) bool { return bytes.Contains(start, []byte(htmlSignature)) }
