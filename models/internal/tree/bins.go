@@ -16,8 +16,6 @@ const (
 	maxBins = 256
 	// sampledRows is how many rows of a long column decide its bins.
 	sampledRows = 32 * maxBins
-	// Rows are rare if they are at most one in rareShare.
-	rareShare = 8
 )
 
 // column is an input whose values are sorted into at most maxBins bins. Up to
@@ -25,31 +23,32 @@ const (
 type column struct {
 	bins      []uint8   // of each row
 	low, high []float64 // the least and greatest value in each bin; none is empty
-	// rare lists the rows in the upper of two bins, if they are few, as those with one label are.
-	rare []uint32
+	rare      bool
 }
 
 // Bins is a matrix made ready for growing trees.
 type Bins struct {
 	rows    int
 	columns []column
+	lists   *rareLists // may be nil
 }
 
 // NewBins sorts the values of each column into bins.
 func NewBins(ctx context.Context, x learner.Matrix) (*Bins, error) {
-	b := &Bins{x.Rows, make([]column, len(x.Columns))}
-	return b, parallel.For(ctx, len(x.Columns), func(j int) error {
-		b.columns[j] = binColumn(x.Columns[j])
+	b, rareRows := &Bins{rows: x.Rows, columns: make([]column, len(x.Columns))}, make([][]uint32, len(x.Columns))
+	err := parallel.For(ctx, len(x.Columns), func(j int) error {
+		if b.columns[j], rareRows[j] = binRare(x.Columns[j]); rareRows[j] == nil {
+			b.columns[j] = binColumn(x.Columns[j])
+		}
 		return nil
 	})
+	b.lists = newRareLists(rareRows, x.Rows)
+	return b, err
 }
 
 func binColumn(values []float64) column {
-	if c, ok := binIndicator(values); ok {
-		return c
-	}
 	tops := binTops(values)
-	c := column{bins: make([]uint8, len(values)), low: slices.Clone(tops), high: slices.Clone(tops)}
+	c := column{make([]uint8, len(values)), slices.Clone(tops), slices.Clone(tops), false}
 	// The search compares integers, which the compiler does without branches.
 	var keys [maxBins]uint64
 	for b := range keys {
@@ -68,24 +67,6 @@ func binColumn(values []float64) column {
 		}
 	}
 	return c
-}
-
-// binIndicator is binColumn for a column of mostly 0 and a few 1.
-func binIndicator(values []float64) (c column, ok bool) {
-	for row, v := range values {
-		if v == 0 {
-			continue
-		}
-		if v != 1 || len(c.rare) >= len(values)/rareShare {
-			return c, false
-		}
-		c.rare = append(c.rare, uint32(row))
-	}
-	c.bins, c.low, c.high = make([]uint8, len(values)), []float64{0, 1}, []float64{0, 1}
-	for _, row := range c.rare {
-		c.bins[row] = 1
-	}
-	return c, len(c.rare) > 0
 }
 
 // oneIf compiles to an instruction, not to a branch that would be mispredicted.

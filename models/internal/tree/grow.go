@@ -47,10 +47,10 @@ type Grower struct {
 	random  *rand.Rand
 	samples []sample
 	spare   []sample
-	byRow   []sample // for search, if any column has rare rows
 	rows    []int
 	order   []int // of the columns, shuffled as they are tried
 	scratch histogram
+	ones    []tally       // of each rare column in a node; nil unless their lists pay
 	tables  [][]histogram // those not in use
 	nodes   []node
 }
@@ -62,8 +62,8 @@ func NewGrower(bins *Bins, shape Shape) *Grower {
 		bins: bins, shape: shape,
 		samples: make([]sample, bins.rows), spare: make([]sample, bins.rows), order: make([]int, len(bins.columns)),
 	}
-	if slices.ContainsFunc(bins.columns, func(c column) bool { return c.rare != nil }) {
-		g.byRow = make([]sample, bins.rows)
+	if bins.lists != nil && bins.lists.perRow() <= shape.Columns {
+		g.ones = make([]tally, len(bins.columns))
 	}
 	return g
 }
@@ -166,7 +166,10 @@ func (g *Grower) leafValue(samples []sample) float64 {
 }
 
 func (g *Grower) bestSplit(samples []sample, total tally, table []histogram) split {
-	s := search{total: total, minLeaf: g.shape.MinLeaf, best: split{gain: -1}, byRow: g.byRow}
+	s := search{total: total, minLeaf: g.shape.MinLeaf, best: split{gain: -1}}
+	if g.ones != nil && table == nil {
+		g.bins.lists.total(g.ones, samples)
+	}
 	for k := range g.order {
 		if k >= g.shape.Columns && s.best.gain >= 0 {
 			break
@@ -179,13 +182,16 @@ func (g *Grower) bestSplit(samples []sample, total tally, table []histogram) spl
 		switch j := g.order[k]; {
 		case table != nil:
 			s.scan(j, &g.bins.columns[j], &table[j])
+		case g.ones != nil && g.bins.columns[j].rare:
+			if s.offer(total.minus(g.ones[j])) {
+				s.cutBetween(j, &g.bins.columns[j], 0, 1)
+			}
 		case g.shape.RandomCuts:
 			s.tryRandomCut(j, &g.bins.columns[j], samples, g.random.Float64())
 		default:
 			s.tryColumn(j, &g.bins.columns[j], samples, &g.scratch)
 		}
 	}
-	s.unlist(samples)
 	return s.best
 }
 

@@ -56,40 +56,6 @@ type search struct {
 	total   tally
 	minLeaf int
 	best    split
-	// byRow has the node's samples at their rows once listed is set, and is otherwise empty.
-	byRow  []sample
-	listed bool
-}
-
-// tallyUpTo is the column's tallyUpTo, which for rare rows visits only those.
-func (s *search) tallyUpTo(c *column, threshold float64, samples []sample) tally {
-	// In a small node columns often split alike, and must round alike to tie.
-	const fewestRows = 200
-	if c.rare == nil || len(samples) < max(2*len(c.rare), fewestRows) {
-		return c.tallyUpTo(threshold, samples)
-	}
-	if !s.listed {
-		for _, sample := range samples {
-			s.byRow[sample.row] = sample
-		}
-		s.listed = true
-	}
-	var above tally
-	for _, row := range c.rare {
-		sample := s.byRow[row]
-		above.sum += sample.sum
-		above.counts += uint64(oneIf(sample.weight > 0))*oneRow | uint64(sample.weight)
-	}
-	return s.total.minus(above)
-}
-
-// unlist empties byRow again.
-func (s *search) unlist(samples []sample) {
-	if s.listed {
-		for _, listed := range samples {
-			s.byRow[listed.row] = sample{}
-		}
-	}
 }
 
 // offer considers the split whose left side has these totals, and reports
@@ -136,7 +102,7 @@ func (s *search) tryColumn(j int, c *column, samples []sample, h *histogram) {
 	switch bins := len(c.low); {
 	case bins == 1:
 	case bins == 2:
-		if s.offer(s.tallyUpTo(c, c.low[0], samples)) {
+		if s.offer(c.tallyUpTo(c.low[0], samples)) {
 			s.cutBetween(j, c, 0, 1)
 		}
 	case len(samples) >= 2*bins:
@@ -186,7 +152,7 @@ func (s *search) tryRandomCut(j int, c *column, samples []sample, share float64)
 	if threshold >= c.low[last] {
 		threshold = c.high[first]
 	}
-	if s.offer(s.tallyUpTo(c, threshold, samples)) {
+	if s.offer(c.tallyUpTo(threshold, samples)) {
 		bin := first
 		for n := last - first; n > 1; n -= n / 2 {
 			bin += n / 2 & -int(oneIf(c.low[bin+n/2] <= threshold))
