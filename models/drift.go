@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -78,11 +79,11 @@ func mostlyDistinct(c *table.Column) bool {
 	return c.Kind == table.Date || 2*count > len(c.Values)
 }
 
-// testOnLaterRows looks for drift: it predicts the latest rows from the earlier, and
-// keeps those errors if they lean further to one side than the cross-validation's.
+// testOnLaterRows looks for drift: it predicts the latest rows from the earlier. The
+// further those errors lean to one side, the more they replace the cross-validation's.
 func (f *Fitted) testOnLaterRows(ctx context.Context, d *Dataset, r Recipe, random *rand.Rand) error {
-	const fewestRows, runs = 300, 10
-	if d.Table.Len() < fewestRows || d.Time != nil || d.aggregation != nil {
+	const fewestRows, leastTrust = 300, 0.5
+	if d.Table.Len() < fewestRows || d.Time != nil || f.Model.Ranges == nil {
 		return nil
 	}
 	column, order := d.timeline()
@@ -97,24 +98,40 @@ func (f *Fitted) testOnLaterRows(ctx context.Context, d *Dataset, r Recipe, rand
 	if err != nil {
 		return ctx.Err() // the earlier rows alone cannot be fitted; the other ranges serve
 	}
-	// Neighbouring rows err together, so runs of them are the observations.
-	floor, usual := evaluate.Floor(d.Y), f.HeldOut.Find(r.Name()).Errors.Bias
-	misses, leans := make([]float64, len(split.Test)), make([]float64, runs)
+	crossed, floor := f.HeldOut.Find(r.Name()), evaluate.Floor(d.Y)
+	misses := make([]float64, len(split.Test))
 	for i, row := range split.Test {
-		misses[i] = evaluate.LogRatio(p.Values[i], d.Y[row], floor) - usual
-		leans[i*runs/len(misses)] += misses[i]
+		misses[i] = evaluate.LogRatio(p.Values[i], d.Y[row], floor) - crossed.Errors.Bias
 	}
-	if chance := evaluate.PairedTest(leans, 0); 2*min(chance, 1-chance) >= evaluate.Significance {
+	lean, trust := leanOf(misses)
+	if trust < leastTrust {
 		return nil
 	}
-	lean, variance := linalg.MeanVariance(misses)
-	ranges := learnRanges(d, p.Values, split.Test, d.project, false)
+	estimates, rows := p.Values, slices.Clone(split.Test)
+	others := random.Perm(len(crossed.HeldOut))
+	for _, i := range others[:min(len(others), int(float64(len(rows))*(1-trust)/trust))] {
+		estimates, rows = append(estimates, crossed.HeldOut[i]), append(rows, f.HeldOut.tested[i])
+	}
+	ranges := learnRanges(d, estimates, rows, d.project, false)
 	// A drift may go on or turn back, so half of it is added as an error of all rows alike.
+	_, variance := linalg.MeanVariance(misses)
 	ranges.Shared = min(ranges.Shared+lean*lean/4/(variance+1e-12), 1-ranges.WithinGroup)
 	f.Model.Drift = &Drift{column.Name, floats.Max(order), ranges, column.Kind == table.Date}
 	f.Notes = append(f.Notes, fmt.Sprintf("By %s, the latest efforts are %.2f times what the earlier ones lead to expect. The means, ranges and totals of later work allow for that.",
 		column.Name, math.Exp(-lean)))
 	return nil
+}
+
+// leanOf returns the mean of errors in time order, and the share of its square that
+// chance does not explain. Neighbours err together, so runs of them are the observations.
+func leanOf(misses []float64) (lean, trust float64) {
+	const runs = 10
+	means := make([]float64, runs)
+	for run := range means {
+		means[run] = linalg.Mean(misses[run*len(misses)/runs : (run+1)*len(misses)/runs])
+	}
+	lean, variance := linalg.MeanVariance(means)
+	return lean, 1 - (variance/(runs-1)+1e-12)/(lean*lean)
 }
 
 // serve gives the rows of t that come after the training rows the drift's ranges. d may be nil.

@@ -38,14 +38,22 @@ func TestTotalsOfLaterWorkFollowADrift(t *testing.T) {
 	between(t, "later work without the drift", expectedOverActual(next), 0.6, 0.78)
 }
 
-func TestDriftIsRarelySeenWhereThereIsNone(t *testing.T) {
-	seen := 0.0
-	for seed := range 40 {
-		if past, _ := driftingTable(0, seed); fit(effortData(past), untuned(Effort, "ridge"), 2).Drift != nil {
-			seen++
+func TestLookingForDriftCostsLittleWhereThereIsNone(t *testing.T) {
+	const seeds = 20
+	var with, without float64
+	for seed := range seeds {
+		past, next := driftingTable(0, seed)
+		m := fit(effortData(past), untuned(Effort, "ridge"), 2)
+		miss := func() (sum float64) {
+			for _, row := range estimate(m, next, EstimateOptions{NoTotals: true}).Rows {
+				sum += row.Mean
+			}
+			return math.Abs(math.Log(sum/floats.Sum(next.Columns[2].Values))) / seeds
 		}
+		with, m.Drift = with+miss(), nil
+		without += miss()
 	}
-	between(t, "drifts in 40", seen, 0, 5)
+	between(t, "the error of totals that it adds", with-without, -0.01, 0.01)
 
 	past, _ := driftingTable(0, 1)
 	order := span(0, past.Len())

@@ -191,7 +191,7 @@ func (fs Fields) Sources(t *table.Table) ([]*Source, error) {
 	sources := make([]*Source, len(fs))
 	var faults []error
 	for j, f := range fs {
-		if column, err := t.Need(f.Name, f.Kind.ColumnKind()); err == nil {
+		if column, err := t.Need(f.Name, f.Kind.columnKind()); err == nil {
 			sources[j] = newSource(column, f.Kind)
 		} else if faults = append(faults, err); len(faults) == mostFaults {
 			break

@@ -27,8 +27,8 @@ const (
 	Words    Kind = "words"    // an input of 0 or 1 for each word
 )
 
-// ColumnKind is the kind of table column that a field of this kind reads.
-func (k Kind) ColumnKind() table.Kind {
+// columnKind is the kind of table column that a field of this kind reads.
+func (k Kind) columnKind() table.Kind {
 	switch k {
 	case Number:
 		return table.Number
