@@ -129,7 +129,7 @@ func (a *Aggregation) apply(t *table.Table, fields features.Fields, group string
 	for j, source := range sources {
 		merged = append(merged, p.merge(source.Column, source.Kind == features.Number && slices.Contains(a.Sums, fields[j].Name)))
 	}
-	if c := t.Find(group); group != "" && c != nil {
+	if c := t.Find(group); group != "" && c != nil && !sameColumn(c, key) {
 		merged = append(merged, p.merge(c, false))
 	}
 	return p.table(t, key, a.Count, merged), nil

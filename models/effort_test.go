@@ -3,6 +3,7 @@ package models
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -98,8 +99,8 @@ func TestAggregateSumsStoriesInFitAndInPredict(t *testing.T) {
 		t.Fatalf("efforts %v, sums %v, inputs %v", d.Y, d.aggregation.Sums, d.Columns())
 	}
 	m := must(Decode(encoded(fit(d, recipe(Effort, Ratio), NoFolds))))
-	rows := estimate(m, read("project,points\nx,1\ny,10\nx,2\n"), EstimateOptions{}).Rows
-	if len(rows) != 2 || rows[0].Estimate != 12 || rows[1].Estimate != 40 || rows[1].Labels[0] != "y" {
+	rows := estimate(m, read("project,points\nx,1\ny,10\nx,2\n"), EstimateOptions{Group: "project"}).Rows
+	if len(rows) != 2 || rows[0].Estimate != 12 || rows[1].Estimate != 40 || !slices.Equal(rows[1].Labels, []string{"y"}) {
 		t.Errorf("rows %+v", rows)
 	}
 }
@@ -229,5 +230,16 @@ func TestAutoKeepsTheCategoriesThatMatterWithinItsInputs(t *testing.T) {
 	training := must(recipe(Effort, Auto).prepare(t.Context(), d, d.allRows(), random))
 	if kept := training.strongestFields(autoColumns, autoInputs); len(kept) != 10 || kept[0] != 11 {
 		t.Errorf("kept %v", kept)
+	}
+}
+
+func TestAKeyThatRepeatsOftenStillNamesItems(t *testing.T) {
+	text := "Issue key,developer,size,hours\n"
+	for row := range 30 {
+		text += fmt.Sprintf("SHOP-%d,dev%d,%d,%d\n", row/3, row%4, 1+row/3%4, 5+row/3*7%11)
+	}
+	d := effortData(read(text))
+	if d.item != "Issue key" || !slices.Equal(d.Columns(), []string{"developer", "size"}) || d.records()[0] != d.records()[2] {
+		t.Errorf("item %q, inputs %v", d.item, d.Columns())
 	}
 }

@@ -130,7 +130,7 @@ func (d *Dataset) checkEfforts() error {
 }
 
 func (d *Dataset) chooseInputs(target *table.Column, choice EffortChoice) error {
-	inputs, leftOut, err := d.Table.Inputs(target, choice.Choice, unfitForEffort)
+	inputs, leftOut, err := d.Table.Inputs(target, choice.Choice, d.unfitForEffort)
 	if err != nil {
 		return err
 	}
@@ -157,12 +157,17 @@ func (d *Dataset) chooseInputs(target *table.Column, choice EffortChoice) error 
 	return nil
 }
 
-func unfitForEffort(c *table.Column) table.Reason {
+func (d *Dataset) unfitForEffort(c *table.Column) table.Reason {
 	switch {
 	case c.Kind == table.Date:
 		return table.Dated
 	case c.Kind == table.Number && slices.Contains([]string{"branch", "pullrequest"}, lettersOf(c.Name)):
 		return table.Identifier
+	case c.Kind == table.Category && isItemName(c.Name):
+		// A key that is listed for each developer repeats like the labels of a category.
+		if _, sameEffort := d.repeats(c); sameEffort {
+			return table.Identifier
+		}
 	}
 	return ""
 }
@@ -195,10 +200,19 @@ func (d *Dataset) leaveOutLeaks(target *table.Column, keep []string) {
 	d.leaveOut(table.Leak, func(c *table.Column) bool { return leaking[c.Name] })
 }
 
-func isProjectName(name string) bool {
+// subjectOf returns what a name such as "Project ID" is the name of; it is "" for "ID" alone.
+func subjectOf(name string) string {
 	name = lettersOf(name)
 	for _, suffix := range []string{"name", "code", "id", "key", "number"} {
 		name = strings.TrimSuffix(name, suffix)
 	}
-	return slices.Contains([]string{"project", "sprint", "iteration", "release", "epic", "product"}, name)
+	return name
+}
+
+func isProjectName(name string) bool {
+	return slices.Contains([]string{"project", "sprint", "iteration", "release", "epic", "product"}, subjectOf(name))
+}
+
+func isItemName(name string) bool {
+	return lettersOf(name) != "" && slices.Contains([]string{"", "task", "story", "issue", "ticket", "item"}, subjectOf(name))
 }

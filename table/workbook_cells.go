@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
@@ -46,8 +47,9 @@ func readSheet(book *excelize.File, name string) (*sheet, error) {
 }
 
 // interpret writes out dates, times and truth values, which are stored as numbers, and
-// repeats a label down the rows that it is merged over.
-func (s *sheet) interpret() error {
+// repeats a label down the rows that it is merged over. mark is Options.Decimal.
+func (s *sheet) interpret(mark byte) error {
+	s.ungroupTexts(mark)
 	properties, _ := s.book.GetWorkbookProps()
 	from1904 := properties.Date1904 != nil && *properties.Date1904
 	meanings := map[int]meaning{}
@@ -91,6 +93,35 @@ func (s *sheet) interpret() error {
 		}
 	}
 	return s.fillMerged()
+}
+
+// ungroupTexts rewrites a text such as 1.200 as 1200 where the sheet's texts have
+// decimal commas. Later it could not be told from the stored number 1.2.
+func (s *sheet) ungroupTexts(mark byte) {
+	var doubtful [][2]int
+	var commas marks
+	for r, row := range s.rows {
+		for c, cell := range row {
+			if strings.Contains(cell, ",") {
+				n, _ := readNumeral(cell)
+				commas.add(n)
+			} else if at := strings.LastIndexByte(cell, '.'); at > 0 && at == len(cell)-4 {
+				doubtful = append(doubtful, [2]int{r, c})
+			}
+		}
+	}
+	if cmp.Or(mark, commas.shown()) != ',' {
+		return
+	}
+	for _, place := range doubtful {
+		cell := &s.rows[place[0]][place[1]]
+		if n, _ := readNumeral(*cell); n.ambiguous() {
+			at, _ := excelize.CoordinatesToCellName(place[1]+1, place[0]+1)
+			if kind, _ := s.book.GetCellType(s.name, at); kind == excelize.CellTypeSharedString || kind == excelize.CellTypeInlineString {
+				*cell = number.Exact(n.comma)
+			}
+		}
+	}
 }
 
 // timedColumns marks the columns whose first fraction is shown as a time, such as

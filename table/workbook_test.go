@@ -136,3 +136,12 @@ func BenchmarkWorkbook(b *testing.B) {
 		read(b, text, Options{})
 	}
 }
+
+func TestWorkbookTextsWithDecimalCommasGroupByPoints(t *testing.T) {
+	for share, want := range map[string]string{"0,5": "1268|1.268", "0.5": "1.268|1.268"} {
+		text := workbook(t, [][]any{{"steps", "share"}, {"1.268", share}, {1.268, share}}, nil)
+		if got := outcome(t, text, Options{}); got != "steps number: "+want+"; share number: 0.5|0.5" {
+			t.Errorf("beside %s: got %s", share, got)
+		}
+	}
+}
