@@ -88,61 +88,20 @@ func (k Kernel) validate() error {
 
 func (k Kernel) usesDistance() bool { return k.Name == RBF || k.Name == Pearson }
 
-// block is a tile of rows whose kernel is taken with one point after another.
-type block struct {
-	linalg.Tile
-	// lengths has each row's squared length, once a sparse point has needed them.
-	lengths []float64
-}
-
-// between sets out to the kernel of point and each row of the block.
-func (k Kernel) between(out, point []float64, b *block) {
+// between sets out to the kernel of point and each row of the block. sparse is newSparsePoint(point).
+func (k Kernel) between(out, point []float64, sparse *sparsePoint, b *block) {
 	clear(out)
-	switch length, sparse := sparseLength(point); {
-	case sparse && k.usesDistance():
-		// |x - z|² = |x|² + |z|² - 2·x·z
-		if len(b.lengths) == 0 {
-			b.lengths = append(b.lengths, out...)
-			simd.AddSquaredDistances(b.lengths, make([]float64, len(point)), b.Cells, b.Rows)
-		}
-		b.addSparseDots(out, -2, point)
-		for i, own := range b.lengths {
-			out[i] = max(out[i]+own+length, 0)
-		}
-	case sparse:
-		b.addSparseDots(out, 1, point)
+	switch {
+	case sparse != nil && k.usesDistance():
+		b.setDistances(out, sparse, len(point))
+	case sparse != nil:
+		b.addDots(out, 1, sparse)
 	case k.usesDistance():
 		simd.AddSquaredDistances(out, point, b.Cells, b.Rows)
 	default:
 		simd.Combine(out, point, b.Cells, b.Rows)
 	}
 	k.shape(out)
-}
-
-// sparseLength reports whether a point is mostly zeros, as labels and words make it,
-// and short enough that rounding its squared length loses nothing.
-func sparseLength(point []float64) (squared float64, sparse bool) {
-	const fewestInputs, oneIn, longest = 48, 4, 1e4
-	if len(point) < fewestInputs {
-		return 0, false
-	}
-	allowed := len(point) / oneIn
-	for _, v := range point {
-		if v != 0 {
-			if squared, allowed = squared+v*v, allowed-1; allowed < 0 {
-				return 0, false
-			}
-		}
-	}
-	return squared, squared <= longest
-}
-
-func (b *block) addSparseDots(out []float64, factor float64, point []float64) {
-	for j, v := range point {
-		if v != 0 {
-			simd.AddScaled(out, factor*v, b.Cells[j*b.Rows:][:len(out)])
-		}
-	}
 }
 
 // diagonal sets out to the kernel of each row of x with itself.

@@ -25,11 +25,12 @@ func TestKernelsOfSparsePointsAreThoseOfTheFormula(t *testing.T) {
 	b.Load(x, 0, rows, 0)
 	rbf, linear := make([]float64, rows), make([]float64, rows)
 	for _, point := range points {
-		if _, sparse := sparseLength(point); !sparse {
+		sparse := newSparsePoint(point)
+		if sparse == nil {
 			t.Fatal("the point is not sparse")
 		}
-		Kernel{Name: RBF, Gamma: 0.1}.between(rbf, point, &b)
-		Kernel{Name: Linear}.between(linear, point, &b)
+		Kernel{Name: RBF, Gamma: 0.1}.between(rbf, point, sparse, &b)
+		Kernel{Name: Linear}.between(linear, point, sparse, &b)
 		for i, other := range points {
 			distance := floats.Distance(point, other, 2)
 			if math.Abs(rbf[i]-math.Exp(-0.1*distance*distance)) > 1e-12 || math.Abs(linear[i]-floats.Dot(point, other)) > 1e-12 {

@@ -38,22 +38,32 @@ func (m *Machine) add(x learner.Matrix, i int, weight float64) {
 
 // Predict returns the function's value on each row.
 func (m *Machine) Predict(x learner.Matrix) []float64 {
+	addTo := m.adder(len(x.Columns))
 	return linalg.Map(x, 1, func(t linalg.Tile, out []float64) {
 		linalg.Fill(out, m.Intercept)
-		m.addTo(out, t, len(x.Columns))
+		addTo(out, t)
 	})
 }
 
 // accumulate adds the function's value on each row, less the intercept, to out.
 func (m *Machine) accumulate(ctx context.Context, out []float64, x learner.Matrix) error {
-	return linalg.Sweep(ctx, x, 1, nil, func(t linalg.Tile, _ []float64) { m.addTo(t.Of(out), t, len(x.Columns)) })
+	addTo := m.adder(len(x.Columns))
+	return linalg.Sweep(ctx, x, 1, nil, func(t linalg.Tile, _ []float64) { addTo(t.Of(out), t) })
 }
 
-func (m *Machine) addTo(out []float64, t linalg.Tile, inputs int) {
-	values, rows := t.Vector(inputs), block{Tile: t}
-	for i, weight := range m.Weights {
-		m.Kernel.between(values, m.Vectors[i*inputs:(i+1)*inputs], &rows)
-		simd.AddScaled(out, weight, values)
+// adder returns a function that adds the weighted kernels of a tile's rows to out.
+func (m *Machine) adder(inputs int) func(out []float64, t linalg.Tile) {
+	vector := func(i int) []float64 { return m.Vectors[i*inputs : (i+1)*inputs] }
+	sparse := make([]*sparsePoint, len(m.Weights))
+	for i := range sparse {
+		sparse[i] = newSparsePoint(vector(i))
+	}
+	return func(out []float64, t linalg.Tile) {
+		values, rows := t.Vector(inputs), block{Tile: t}
+		for i, weight := range m.Weights {
+			m.Kernel.between(values, vector(i), sparse[i], &rows)
+			simd.AddScaled(out, weight, values)
+		}
 	}
 }
 

@@ -43,7 +43,7 @@ func (w *workingSet) row(i int) []float64 {
 			w.point[j] = w.x.Cells[j*n+i]
 		}
 		w.rows[i] = w.memory.take(n)
-		w.kernel.between(w.rows[i], w.point, &w.x)
+		w.kernel.between(w.rows[i], w.point, newSparsePoint(w.point), &w.x)
 	}
 	return w.rows[i]
 }
@@ -55,7 +55,7 @@ func (w *workingSet) optimise(ctx context.Context, s state, x learner.Matrix, ke
 	w.state, w.kernel, w.cursor = s, kernel, 0
 	w.diagonal, w.rows = resized(w.diagonal, n), resized(w.rows, n)
 	w.x.Load(x, 0, n, 0)
-	w.x.lengths = w.x.lengths[:0]
+	w.x.squared = w.x.squared[:0]
 	w.point = resized(w.point, len(x.Columns))
 	w.memory.reset()
 	clear(w.rows)
