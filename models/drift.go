@@ -140,7 +140,7 @@ func (d *Drift) serve(t *table.Table, ranges []*Ranges) {
 		return
 	}
 	var order []float64
-	if c := t.Find(d.Column); c != nil {
+	if c := t.Find(d.Column); c != nil && (c.Kind == table.Date) == d.Dated {
 		order = places(c)
 	}
 	for row := range ranges {

@@ -63,3 +63,17 @@ func TestLookingForDriftCostsLittleWhereThereIsNone(t *testing.T) {
 		t.Error("a drift in a table that was sorted by effort")
 	}
 }
+
+func TestWorkWithoutADateIsLater(t *testing.T) {
+	d := &Drift{Column: "started", Last: 19_000, Ranges: new(Ranges), Dated: true} // 8 January 2022
+	for text, want := range map[string][]*Ranges{
+		"started,n\n2021-05-01,1\n2023-05-01,2\n,3\n": {nil, d.Ranges, d.Ranges},
+		"started,n\nweek 1,1\n":                       {d.Ranges},
+		"n\n1\n":                                      {d.Ranges},
+	} {
+		got := make([]*Ranges, len(want))
+		if d.serve(read(text), got); !slices.Equal(got, want) {
+			t.Errorf("%q: got %v", text, got)
+		}
+	}
+}
