@@ -21,7 +21,7 @@ from pathlib import Path
 
 import pyagrum as gum
 
-NETWORKS = ["alarm", "hailfinder", "insurance", "andes"]
+NETWORKS = ["alarm", "insurance", "hepar2", "win95pts", "andes"]
 EM_STEPS = 10
 
 
@@ -82,7 +82,8 @@ def sampling_and_em(net: Path) -> None:
     table = net.with_suffix(".csv")
 
     def sample() -> None:
-        generator = gum.BNDatabaseGenerator(gum.loadBN(str(net)))
+        network = gum.loadBN(str(net))  # the generator does not keep it alive
+        generator = gum.BNDatabaseGenerator(network)
         generator.drawSamples(100_000)
         generator.toCSV(str(table))
 
