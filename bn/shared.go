@@ -33,8 +33,11 @@ func planShared(e *Engine, want Want, cases int) *sharedPlan {
 		// For a few cases on a larger network, even the attempt costs too much.
 		fewCases, fewNodes = 2 * lanes, 64
 	)
-	if cases < fewCases && len(e.sizes) > fewNodes {
-		return nil
+	if cases < fewCases {
+		if len(e.sizes) > fewNodes {
+			return nil
+		}
+		cases = 1
 	}
 	budget, entries := min(maxWork, breakEven*len(e.sizes)*min(cases, lanes)), 0
 	for v := range e.net.Nodes {
