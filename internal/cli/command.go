@@ -68,7 +68,7 @@ func (c command) build(std streams, words []string) *cli.Command {
 		return built
 	}
 	built.Flags = append(c.flags,
-		&cli.StringFlag{Name: "format", Value: "text", Usage: "write the result as `text`, json or csv"},
+		&cli.StringFlag{Name: "format", Value: "text", Usage: "write the result in this `format`: text, json or csv"},
 		&cli.Uint64Flag{Name: "seed", Value: 1, Usage: "start anything random from this `number`"},
 	)
 	built.Action = func(ctx *cli.Context) error {
