@@ -124,7 +124,7 @@ func (p *planner) runPlain(ctx context.Context, part part, answer *Posterior) (u
 // loadArena returns an arena of the given size with the leaves filled in.
 func (p *planner) loadArena(size int) []float64 {
 	if cap(p.arena) < size {
-		p.arena = make([]float64, size+min(size/4, keptArena/16))
+		p.arena = make([]float64, size+size/8)
 	}
 	arena, pl := p.arena[:size], &p.plan
 	arena[pl.places[one].value] = 1

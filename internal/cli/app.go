@@ -90,10 +90,7 @@ func run(ctx context.Context, args []string, std streams) error {
 	if err != nil {
 		return err
 	}
-	// The cli package prepares the help of every command that it is given.
-	if chosen := app.Command(strings.Join(ordered[:min(len(ordered), 1)], "")); chosen != nil {
-		app.Commands = []*cli.Command{chosen}
-	}
+	app.Commands = narrow(app.Commands, ordered)
 	return app.RunContext(ctx, append([]string{app.Name}, ordered...))
 }
 

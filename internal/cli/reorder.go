@@ -106,3 +106,23 @@ func flagNames(flags []cli.Flag) []string {
 	}
 	return all
 }
+
+// narrow keeps, of the commands and their flags, those that bear on a reordered
+// command line. The cli package's work grows with the square of the flags that it
+// is given, and it reads an absent flag as its type's zero.
+func narrow(commands []*cli.Command, ordered []string) []*cli.Command {
+	if len(ordered) == 0 || !slices.Contains(commandNames(commands), ordered[0]) {
+		return commands
+	}
+	chosen := commands[slices.Index(commandNames(commands), ordered[0])]
+	chosen.Subcommands = narrow(chosen.Subcommands, ordered[1:])
+	if slices.Contains(ordered, "--") { // and so no --help
+		chosen.Flags = slices.DeleteFunc(chosen.Flags, func(flag cli.Flag) bool {
+			preset := flag.(cli.DocGenerationFlag).GetValue()
+			prefix := "--" + flag.Names()[0] + "="
+			given := slices.ContainsFunc(ordered, func(word string) bool { return strings.HasPrefix(word, prefix) })
+			return !given && (preset == "" || preset == "0")
+		})
+	}
+	return []*cli.Command{chosen}
+}
