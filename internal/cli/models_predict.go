@@ -26,12 +26,12 @@ func (c *call) predict(apply func(*models.Model, *table.Table) (report.Result, *
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.args[0], err)
 	}
-	for _, code := range model.Missing {
-		if err := c.Set("missing", code); err != nil {
-			return err
-		}
+	options, err := c.tableOptions(model.Columns())
+	if err != nil {
+		return err
 	}
-	t, err := c.loadTable(model.Columns(), c.args[1:]...)
+	options.Missing = append(options.Missing, model.Missing...)
+	t, err := c.loadTableWith(options, c.args[1:])
 	if err != nil {
 		return err
 	}

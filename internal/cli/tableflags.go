@@ -104,6 +104,10 @@ func (c *call) loadTable(known []string, paths ...string) (*table.Table, error) 
 	if err != nil {
 		return nil, err
 	}
+	return c.loadTableWith(options, paths)
+}
+
+func (c *call) loadTableWith(options table.Options, paths []string) (*table.Table, error) {
 	t, err := table.Load(c.Context.Context, options, paths...)
 	if err != nil {
 		return nil, err
