@@ -2,7 +2,6 @@ package bn
 
 import (
 	"math/bits"
-	"slices"
 )
 
 // The planner runs once for each case, so its containers keep their memory
@@ -11,11 +10,20 @@ import (
 // zeroed returns s resized to n zero values.
 func zeroed[T any](s []T, n int) []T {
 	if cap(s) < n {
-		return make([]T, n)
+		return make([]T, n, n+n/4)
 	}
 	s = s[:n]
 	clear(s)
 	return s
+}
+
+// emptied returns s without items and with room for n. When it must grow, it
+// leaves room for the next case to be a little larger.
+func emptied[T any](s []T, n int) []T {
+	if cap(s) < n {
+		return make([]T, 0, n+n/4)
+	}
+	return s[:0]
 }
 
 // pool hands out short slices that all end at the same time.
@@ -60,7 +68,7 @@ type queued struct {
 }
 
 func (q *queue) reset(bound int) {
-	q.items, q.place = slices.Grow(q.items[:0], bound), zeroed(q.place, bound)
+	q.items, q.place = emptied(q.items, bound), zeroed(q.place, bound)
 }
 
 func (q *queue) set(id int32, key float64) {

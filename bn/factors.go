@@ -36,9 +36,9 @@ type factor struct {
 func (p *planner) collect(want Want) {
 	p.markRelevant(want)
 	f, count := &p.factors, len(p.sizes)
-	f.nodes = slices.Grow(f.nodes[:0], count)
-	f.counts = slices.Grow(f.counts[:0], count)
-	f.list = slices.Grow(f.list[:0], count)
+	f.nodes = emptied(f.nodes, count)
+	f.counts = emptied(f.counts, count)
+	f.list = emptied(f.list, count)
 	f.variable, f.logConstant = zeroed(f.variable, count), 0
 	f.scopes.reset()
 	for v := range f.variable {

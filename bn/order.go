@@ -3,7 +3,6 @@ package bn
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
 )
 
 // hopeless is the number of cells in one product beyond which ordering gives up:
@@ -59,10 +58,10 @@ func (o *orderer) order(f *factors, try int) (order []int32, abandoned float64) 
 func (o *orderer) start(f *factors, try int) {
 	count := len(f.counts)
 	o.vertices = zeroed(o.vertices, count)
-	o.result = slices.Grow(o.result[:0], count)
+	o.result = emptied(o.result, count)
 	o.steps = 0
 	o.bySize = try%3 == 2
-	o.touched = slices.Grow(o.touched[:0], count)
+	o.touched = emptied(o.touched, count)
 	o.lists.reset()
 	o.edges.reset(2 * count)
 	o.queue.reset(count)

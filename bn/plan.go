@@ -55,8 +55,8 @@ const reusable = 256
 // schedule turns the tree into a plan for what is wanted.
 func (p *planner) schedule(want Want, shared bool) {
 	pl, tensors := &p.plan, p.tree.tensors
-	pl.ops = slices.Grow(pl.ops[:0], 2*len(tensors))
-	pl.loops = slices.Grow(pl.loops[:0], len(tensors))
+	pl.ops = emptied(pl.ops, 2*len(tensors))
+	pl.loops = emptied(pl.loops, len(tensors))
 	pl.places = zeroed(pl.places, len(tensors))
 	pl.free = pl.free[:0]
 	pl.size = 0
@@ -107,7 +107,7 @@ func (p *planner) scheduleProduct(id int) {
 // its gradient is the joint distribution of its variables with the evidence.
 func (p *planner) chooseReadings(want Want) {
 	pl, t := &p.plan, &p.tree
-	pl.readings = slices.Grow(pl.readings[:0], len(want.Nodes)+len(want.Families))
+	pl.readings = emptied(pl.readings, len(want.Nodes)+len(want.Families))
 	pl.source = zeroed(pl.source, len(t.extent))
 	cost := func(id int32) float64 {
 		// The gradient of a product is mostly needed anyway; that of a leaf is not.

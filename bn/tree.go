@@ -74,7 +74,7 @@ func (t *tree) build(f *factors, order []int32, shared bool) price {
 	count := len(order)
 	t.rankVariables(f, order)
 	t.users, t.waiting = zeroed(t.users, count+1), zeroed(t.waiting, count+1)
-	t.tensors = slices.Grow(t.tensors[:0], 2*len(f.list)+count/2+1)
+	t.tensors = emptied(t.tensors, 2*len(f.list)+count/2+1)
 	t.roots = t.roots[:0]
 	t.price = price{}
 	t.scopes.reset()

@@ -13,7 +13,7 @@ const (
 	// leastHeap is where the runtime collects at its default of 100 percent.
 	leastHeap = 4 << 20
 	// headroom is the least that the heap may grow between collections.
-	headroom = 32 << 20
+	headroom = 48 << 20
 )
 
 func init() {

@@ -100,6 +100,10 @@ func (r *bifReader) readVariable() {
 			r.unexpected("type, property or }")
 		}
 	}
+	if len(r.model.Nodes) == cap(r.model.Nodes) {
+		// Nodes are large, and append would copy a long list many times.
+		r.model.Nodes = slices.Grow(r.model.Nodes, 2*len(r.model.Nodes)+16)
+	}
 	r.model.Nodes = append(r.model.Nodes, node)
 }
 

@@ -132,11 +132,12 @@ func (s *Stream) emit(ctx context.Context, ordered <-chan *job) error {
 
 func (s *Stream) work(ctx context.Context, query *elicit.Query, jobs <-chan *job) {
 	var (
-		cases   = make([]bn.Evidence, query.Group())
-		answers = make([]elicit.Answer, query.Group())
-		result  elicit.Result
-		buffer  []byte
-		longest int
+		cases    = make([]bn.Evidence, query.Group())
+		answers  = make([]elicit.Answer, query.Group())
+		result   elicit.Result
+		buffer   []byte
+		longest  int
+		expected = s.answerBytes()
 	)
 	for j := range jobs {
 		for fresh := j.fresh; len(fresh) > 0; {
@@ -158,8 +159,8 @@ func (s *Stream) work(ctx context.Context, query *elicit.Query, jobs <-chan *job
 					continue
 				}
 				// Answers share blocks, which are never reused, because later rows may repeat them.
-				if cap(buffer) < longest {
-					buffer = make([]byte, 0, max(longest, 1<<16))
+				if room := cmp.Or(longest, expected); cap(buffer) < room {
+					buffer = make([]byte, 0, max(room, 1<<16))
 				}
 				outcome.Rendered = s.Render(buffer, &result)
 				buffer = outcome.Rendered[len(outcome.Rendered):]
@@ -190,13 +191,18 @@ func (s *source) checkNumbers() error {
 	return nil
 }
 
-func (s *Stream) newSource(reader *table.Reader) *source {
-	const bytesPerState = 40
-	states := 1
-	for _, node := range s.Panel.Model.Nodes {
-		states += len(node.States)
+// answerBytes is roughly the size of one rendered answer.
+func (s *Stream) answerBytes() int {
+	const bytesPerState, bytesPerRow = 40, 200
+	states := 0
+	for v := range s.Panel.Model.Nodes {
+		states += len(s.Panel.Model.Nodes[v].States)
 	}
-	src := &source{Stream: s, reader: reader, known: map[string]*Outcome{}, capacity: rememberedBytes / (bytesPerState*states*len(s.Panel.Members) + 200)}
+	return bytesPerState*states*len(s.Panel.Members) + bytesPerRow
+}
+
+func (s *Stream) newSource(reader *table.Reader) *source {
+	src := &source{Stream: s, reader: reader, known: map[string]*Outcome{}, capacity: rememberedBytes / s.answerBytes()}
 	src.numbers = make(numberTally, len(s.Panel.Model.Nodes))
 	for column, node := range s.Binding.Nodes {
 		if node < 0 {
