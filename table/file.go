@@ -9,7 +9,7 @@ import (
 	"github.com/credence/credence/internal/textio"
 )
 
-// largeBytes is the size from which reading is worth a faster way.
+// largeBytes is the size from which reading and allocating are worth a faster way.
 const largeBytes = 4 << 20
 
 // readFile is textio.ReadFile, on all cores for a large file that is not packed.
@@ -33,7 +33,7 @@ func readInParts(ctx context.Context, path string, size int) (data []byte, ok bo
 	if _, err := io.ReadFull(file, magic[:]); err != nil || string(magic[:]) == "\x1f\x8b" {
 		return nil, false
 	}
-	data = make([]byte, size)
+	data = large[byte](size)
 	err = parallel.For(ctx, (size+largeBytes-1)/largeBytes, func(part int) error {
 		from := part * largeBytes
 		_, err := file.ReadAt(data[from:min(from+largeBytes, size)], int64(from))

@@ -127,7 +127,7 @@ func (g *grid) fill(ctx context.Context, l *layout, plain []bool, size int) ([]c
 		return nil, errorAt(l.file, 0, "%d lines of %d columns are more than the limit of %d million cells", lines, len(plain), MaxCells/1_000_000)
 	}
 	g.places, g.values, g.cells = make([]place, lines), make([][]float64, len(plain)), make([][]string, len(plain))
-	store := make([]float64, lines * len(slices.DeleteFunc(slices.Clone(plain), func(is bool) bool { return !is })))
+	store := large[float64](lines * len(slices.DeleteFunc(slices.Clone(plain), func(is bool) bool { return !is })))
 	for c := range plain {
 		if plain[c] {
 			g.values[c], store = store[:lines:lines], store[lines:]
