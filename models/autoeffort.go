@@ -32,6 +32,10 @@ type candidate struct {
 	family int
 	// rows, if above 0, is the most rows to learn from.
 	rows int
+	// trees marks a learner that gets only the shortlist of the inputs.
+	trees bool
+	// misses are its errors on the held-out rows so far.
+	misses []float64
 }
 
 // fitAuto fits the auto model for effort.
@@ -41,37 +45,29 @@ type candidate struct {
 // training rows. Learners of several kinds and settings then model what the line
 // leaves, and are averaged with weights from cross-validation.
 func (effortTask) fitAuto(ctx context.Context, t *training) error {
-	candidates := effortCandidates(t.data.X)
 	folds, err := t.blendingFolds(ctx)
 	if err != nil {
 		return err
 	}
-	misses, stepped := make([][]float64, len(candidates)), t.steps((len(folds)+1)*len(candidates))
-	for _, f := range folds {
-		line, rest := splitOffLine(f.train)
-		err := parallel.For(ctx, len(candidates), func(c int) error {
-			defer stepped()
-			miss := line.Predict(f.test.X)
-			if candidates[c].kind != nil {
-				model, err := candidates[c].fit(ctx, rest.Data, f.random())
-				if err != nil {
-					return err
-				}
-				simd.AddScaled(miss, rest.spread, model.Predict(f.test.X))
-			}
-			floats.Sub(miss, features.Map(f.test.Y, t.Target.Apply))
-			misses[c] = append(misses[c], miss...)
-			return nil
-		})
-		if err != nil {
-			return err
+	stepped := t.steps(len(folds) + 1)
+	defer stepped()
+	candidates := effortCandidates(t.data)
+	weights := weigh(candidates)
+	for i, heat := range heatsOf(folds) {
+		if i > 0 {
+			candidates = withWeight(candidates, weights)
 		}
+		for _, f := range heat {
+			if err := t.addMisses(ctx, candidates, f); err != nil {
+				return err
+			}
+			stepped()
+		}
+		weights = weigh(candidates)
 	}
-	weights := blend{start: startingWeights(candidates, misses), trust: 0.5}.weights(misses)
 	line, rest := splitOffLine(t.data)
 	members, last := make([]Member, len(candidates)), fold{seed: t.random.Uint64()}
 	err = parallel.For(ctx, len(candidates), func(c int) (err error) {
-		defer stepped()
 		if kind := candidates[c].kind; kind != nil && weights[c] > 0 {
 			members[c] = Member{Kind: kind.Name, Settings: kind.Pairs(candidates[c].settings), Weight: weights[c] * rest.spread}
 			members[c].model, err = candidates[c].fit(ctx, rest.Data, last.random())
@@ -82,15 +78,63 @@ func (effortTask) fitAuto(ctx context.Context, t *training) error {
 	return err
 }
 
+// addMisses tests the candidates on one more fold.
+func (t *training) addMisses(ctx context.Context, candidates []candidate, f fold) error {
+	line, rest := splitOffLine(f.train)
+	lineMisses := line.Predict(f.test.X)
+	floats.Sub(lineMisses, features.Map(f.test.Y, t.Target.Apply))
+	return parallel.For(ctx, len(candidates), func(i int) error {
+		c, misses := &candidates[i], slices.Clone(lineMisses)
+		if c.kind != nil {
+			model, err := c.fit(ctx, rest.Data, f.random())
+			if err != nil {
+				return err
+			}
+			simd.AddScaled(misses, rest.spread, model.Predict(f.test.X))
+		}
+		c.misses = append(c.misses, misses...)
+		return nil
+	})
+}
+
+// weigh returns the candidates' weights in the average, by their misses so far.
+func weigh(candidates []candidate) []float64 {
+	misses := make([][]float64, len(candidates))
+	for i, c := range candidates {
+		misses[i] = c.misses
+	}
+	return blend{start: startingWeights(candidates), trust: 0.5}.weights(misses)
+}
+
+// withWeight drops the learners that have no weight, so that no more time goes into them.
+func withWeight(candidates []candidate, weights []float64) (kept []candidate) {
+	for i, c := range candidates {
+		if weights[i] > 0 || c.kind == nil {
+			kept = append(kept, c)
+		}
+	}
+	return kept
+}
+
 func (c candidate) fit(ctx context.Context, data learner.Data, random *rand.Rand) (learner.Model, error) {
 	if c.rows > 0 && data.X.Rows > c.rows {
 		data = data.Take(random.Perm(data.X.Rows)[:c.rows])
 	}
-	return c.kind.Fit(ctx, data, c.settings, random)
+	if !c.trees {
+		return c.kind.Fit(ctx, data, c.settings, random)
+	}
+	inputs := shortlist(data)
+	data.X = data.X.Select(inputs)
+	model, err := c.kind.Fit(ctx, data, c.settings, random)
+	if err == nil {
+		model.(interface{ Renumber([]int) }).Renumber(inputs)
+	}
+	return model, err
 }
 
 // effortCandidates lists learners for a target with a spread of one.
-func effortCandidates(x learner.Matrix) []candidate {
+func effortCandidates(data learner.Data) []candidate {
+	x := data.X
 	candidates := []candidate{{}}
 	variance := 0.0
 	for _, column := range x.Columns {
@@ -100,10 +144,10 @@ func effortCandidates(x learner.Matrix) []candidate {
 	if variance < 1e-12 {
 		return candidates
 	}
-	add := func(kind *learner.Kind, rows int, grid ...learner.Settings) {
-		family := candidates[len(candidates)-1].family + 1
-		for _, settings := range grid {
-			candidates = append(candidates, candidate{kind, settings, family, rows})
+	add := func(c candidate, grid ...learner.Settings) {
+		c.family = candidates[len(candidates)-1].family + 1
+		for _, c.settings = range grid {
+			candidates = append(candidates, c)
 		}
 	}
 	var lassos, ridges, kernels []learner.Settings
@@ -121,31 +165,33 @@ func effortCandidates(x learner.Matrix) []candidate {
 			kernels = append(kernels, settings.With("epsilon", 0.05))
 		}
 	}
-	add(regress.Lasso(), 0, lassos...)
-	add(regress.Ridge(), 0, ridges...)
-	add(regress.SVR(), kernelRows, kernels...)
+	add(candidate{kind: regress.Lasso()}, lassos...)
+	add(candidate{kind: regress.Ridge()}, ridges...)
+	add(candidate{kind: regress.SVR(), rows: kernelRows}, kernels...)
 	// Wide tables are mostly labels and words, of which each split tries only some.
-	tried := min(math.Ceil(float64(len(x.Columns))/2), 30)
-	add(regress.Extra(), 0, learner.Settings{"trees": 60, "min-leaf": float64(3 + x.Rows/1000), "features": tried})
+	listed := float64(len(shortlist(data)))
+	tried := min(math.Ceil(listed/2), 30)
+	add(candidate{kind: regress.Extra(), trees: true}, learner.Settings{"trees": 60, "min-leaf": float64(3 + x.Rows/1000), "features": tried})
 	if x.Rows >= boostingRows {
 		boosting := regress.Boosting()
 		absolute, _ := boosting.Parse([]string{"loss=absolute", "depth=4", "min-leaf=15"})
-		absolute["features"] = min(float64(len(x.Columns)), 2*tried)
-		add(boosting, 0, absolute, absolute.With("loss", 0))
+		absolute["features"] = min(listed, 2*tried)
+		add(candidate{kind: boosting, trees: true}, absolute, absolute.With("loss", 0))
 	}
 	return candidates
 }
 
 // startingWeights gives every family an equal weight, which goes mostly to its
 // better settings. The line alone counts half.
-func startingWeights(candidates []candidate, misses [][]float64) []float64 {
-	sharpness := min(float64(len(misses[0])), 100) / 2
-	sizes, least := make([]float64, len(candidates)), slices.Repeat([]float64{math.Inf(1)}, len(candidates))
-	for c, miss := range misses {
-		sizes[c] = floats.Norm(miss, 1) + 1e-12
-		least[candidates[c].family] = min(least[candidates[c].family], sizes[c])
+func startingWeights(candidates []candidate) []float64 {
+	sharpness := min(float64(len(candidates[0].misses)), 100) / 2
+	families := candidates[len(candidates)-1].family + 1
+	sizes, least := make([]float64, len(candidates)), slices.Repeat([]float64{math.Inf(1)}, families)
+	for c, own := range candidates {
+		sizes[c] = floats.Norm(own.misses, 1) + 1e-12
+		least[own.family] = min(least[own.family], sizes[c])
 	}
-	start, totals := make([]float64, len(candidates)), make([]float64, len(candidates))
+	start, totals := make([]float64, len(candidates)), make([]float64, families)
 	for c, own := range candidates {
 		start[c] = math.Pow(sizes[c]/least[own.family], -sharpness) + 1e-9
 		totals[own.family] += start[c]

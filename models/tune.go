@@ -1,13 +1,12 @@
 package models
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"math"
 	"slices"
 	"strconv"
-
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/credence/credence/evolve"
 	"github.com/credence/credence/internal/parallel"
@@ -45,28 +44,58 @@ func (t *training) tune(ctx context.Context) (learner.Settings, error) {
 	if err != nil || len(folds) == 0 {
 		return t.Settings, err
 	}
-	// Settings that cannot be fitted lose. If all do, the last fit says why.
-	loss := func(settings learner.Settings) (float64, error) {
-		loss, err := t.crossValidate(ctx, folds, t.Kind, settings, nil)
-		if err != nil {
-			return math.Inf(1), ctx.Err()
-		}
-		return loss, nil
-	}
 	if t.Tuning == Colony {
-		return t.tuneByColony(ctx, t.Kind.Tunable(t.Settings, inputs), loss)
+		return t.tuneByColony(ctx, t.Kind.Tunable(t.Settings, inputs), func(settings learner.Settings) (float64, error) {
+			return t.lossOf(ctx, folds, settings)
+		})
 	}
-	losses, stepped := make([]float64, len(grid)), t.steps(len(grid))
-	err = parallel.For(ctx, len(grid), func(i int) (err error) {
-		defer stepped()
-		settings := grid[i]
-		if t.data.X.Rows >= draftRows {
-			settings = t.Kind.Draft(settings)
+	return t.tuneOnGrid(ctx, grid, folds)
+}
+
+// lossOf lets settings that cannot be fitted lose. If all do, the last fit says why.
+func (t *training) lossOf(ctx context.Context, folds []fold, settings learner.Settings) (float64, error) {
+	loss, err := t.crossValidate(ctx, folds, t.Kind, settings, nil)
+	if err != nil {
+		return math.Inf(1), ctx.Err()
+	}
+	return loss, nil
+}
+
+// tuneOnGrid judges the grid's points in heats, after each of which only the better ones
+// go on (successive halving; Jamieson and Talwalkar, 2016).
+func (t *training) tuneOnGrid(ctx context.Context, grid []learner.Settings, folds []fold) (learner.Settings, error) {
+	type entrant struct {
+		settings learner.Settings
+		loss     float64 // summed over the rows tested so far
+	}
+	field := make([]entrant, len(grid))
+	for i, settings := range grid {
+		field[i].settings = settings
+	}
+	heats := heatsOf(folds)
+	stepped := t.steps(len(heats))
+	for _, heat := range heats {
+		if len(field) == 1 {
+			break
 		}
-		losses[i], err = loss(settings)
-		return err
-	})
-	return grid[floats.MinIdx(losses)], err
+		err := parallel.For(ctx, len(field), func(i int) error {
+			settings := field[i].settings
+			if t.data.X.Rows >= draftRows {
+				settings = t.Kind.Draft(settings)
+			}
+			loss, err := t.lossOf(ctx, heat, settings)
+			field[i].loss += loss * float64(testRows(heat))
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+		stepped()
+		slices.SortStableFunc(field, func(a, b entrant) int { return cmp.Compare(a.loss, b.loss) })
+		// A third go on, and two if that would end a race of more.
+		field = field[:min(max((len(field)+2)/3, 2), len(field)-1)]
+	}
+	return field[0].settings, nil
 }
 
 func (t *training) tuneByColony(ctx context.Context, open []learner.Setting, loss func(learner.Settings) (float64, error)) (learner.Settings, error) {

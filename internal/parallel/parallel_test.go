@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
+	"sync/atomic"
 	"testing"
 )
 
@@ -36,5 +38,25 @@ func TestForStopsWhenCancelled(t *testing.T) {
 	cancel()
 	if err := For(ctx, 5, func(int) error { return errors.New("ran") }); !errors.Is(err, context.Canceled) {
 		t.Fatalf("got %v", err)
+	}
+}
+
+func TestLoopsWithinLoopsShareTheCores(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(3))
+	var running, ran atomic.Int64
+	err := For(t.Context(), 20, func(int) error {
+		return ForWorker(t.Context(), 50, func(worker, _ int) error {
+			defer running.Add(-1)
+			// A caller that ends its wait may overlap with the helper that took its core.
+			if now := running.Add(1); now >= 2*3 || worker >= 3 {
+				return fmt.Errorf("worker %d is one of %d at once", worker, now)
+			}
+			runtime.Gosched()
+			ran.Add(1)
+			return nil
+		})
+	})
+	if err != nil || ran.Load() != 1000 || helpers.Load() != 0 {
+		t.Fatalf("%v after %d jobs, with %d helpers left", err, ran.Load(), helpers.Load())
 	}
 }

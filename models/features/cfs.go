@@ -75,7 +75,7 @@ func (c *CFS) LocallyPredictive(columns []int) []int {
 // unitVector centres values and gives them length one, so that a dot product is
 // a correlation. A constant becomes all zeros.
 func unitVector(values []float64) []float64 {
-	if len(values) == 0 || floats.Min(values) == floats.Max(values) {
+	if !slices.ContainsFunc(values, func(v float64) bool { return v != values[0] }) {
 		return make([]float64, len(values))
 	}
 	unit := slices.Clone(values)

@@ -155,6 +155,17 @@ func (s *Sum) Predict(x learner.Matrix) []float64 {
 	return out
 }
 
+// Renumber moves trees that grew on some columns of a matrix to the whole of it, where column j is columns[j].
+func (s *Sum) Renumber(columns []int) {
+	for _, t := range s.Trees {
+		for i, n := range t {
+			if n.column != leaf {
+				t[i].column = int32(columns[n.column])
+			}
+		}
+	}
+}
+
 // Validate implements learner.Model.
 func (s *Sum) Validate(inputs int) error {
 	if len(s.Trees) == 0 {
