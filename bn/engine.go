@@ -126,6 +126,23 @@ func (e *Engine) Posterior(ctx context.Context, evidence Evidence, nodes ...int)
 	return &answer[0], nil
 }
 
+// Answer answers a few cases. Impossible evidence leaves the bare [ErrImpossible] in
+// its answer, and any other error is returned. For many cases, see [Engine.Prepare].
+func (e *Engine) Answer(ctx context.Context, want Want, cases ...Evidence) ([]Posterior, error) {
+	query, err := e.Prepare(want, len(cases)-1) // planning ahead pays from the second case on
+	if err != nil {
+		return nil, err
+	}
+	answers := make([]Posterior, len(cases))
+	query.Answer(ctx, cases, answers)
+	for i := range answers {
+		if err := answers[i].Err; err != nil && err != ErrImpossible {
+			return nil, err
+		}
+	}
+	return answers, nil
+}
+
 // LogEvidence returns the natural logarithm of the evidence's probability, or
 // the bare [ErrImpossible].
 func (e *Engine) LogEvidence(ctx context.Context, evidence Evidence) (float64, error) {

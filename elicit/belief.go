@@ -116,6 +116,15 @@ func (b Belief) Bars() []float64 {
 	return b.chances
 }
 
+// fillBars is Bars into given memory, given the node's edges.
+func (b Belief) fillBars(bars, edges []float64) {
+	if b.OnScale() {
+		shape.FillBars(bars, b.curve, edges)
+	} else {
+		copy(bars, b.chances)
+	}
+}
+
 // LogBar is the logarithm of one of Bars, also where that underflows.
 func (b Belief) LogBar(state int) float64 {
 	if curve, ok := b.curve.(interface {

@@ -12,7 +12,7 @@ import (
 // addCurve adds the node's curve, times weight, under a posterior of its
 // family's cells from the start of a row on.
 func (c *Conditional) addCurve(curve *mixture, firstRow int, family []float64, weight float64) {
-	size := len(curve.pieces)
+	size := curve.states()
 	if c.parts != nil {
 		c.addPartsCurves(curve, firstRow*size, family, weight)
 		return
@@ -52,14 +52,14 @@ func (c *Conditional) addPartsCurves(curve *mixture, firstCell int, family []flo
 		})
 	}
 	for i, part := range c.parts {
-		part.addCurve(curve, starts[i]/len(curve.pieces), families[i], weight)
+		part.addCurve(curve, starts[i]/curve.states(), families[i], weight)
 	}
 }
 
 // curveIn returns the node's curve given a row of its table and its state.
 func (c *Conditional) curveIn(row, state int) *mixture {
 	curve := newMixture(&c.model.Nodes[c.node])
-	cells := make([]float64, len(curve.pieces))
+	cells := make([]float64, curve.states())
 	cells[state] = 1
 	c.addCurve(curve, row, cells, 1)
 	return curve
@@ -118,22 +118,23 @@ func (c *Conditional) CellMeans() (means []float64) {
 		}
 		return means
 	}
-	edges := n.InnerEdges()
-	size := len(edges) - 1
-	known := map[shape.Shape][]float64{}
-	for row := range cmp.Or(len(c.shapes), len(c.Table)/size) {
-		s := c.shapeOf(row)
-		for state := len(known[s]); state < size; state++ {
-			from, to := edges[state], edges[state+1]
-			known[s] = append(known[s], n.Scale.meanOf(s.Cut(from, to), from, to))
+	cutter, size := newCutter(n), n.Size()
+	means = make([]float64, cmp.Or(len(c.shapes)*size, len(c.Table)))
+	known, everyState := map[shape.Shape][]float64{}, slices.Repeat([]float64{1}, size)
+	for row := range len(means) / size {
+		s, own := c.shapeOf(row), means[row*size:][:size]
+		if earlier := known[s]; earlier != nil {
+			copy(own, earlier)
+		} else {
+			cutter.fillMeans(own, s, everyState)
+			known[s] = own
 		}
-		means = append(means, known[s]...)
 	}
 	if c.mixtures == nil {
 		return means
 	}
 	mixed := make([]float64, len(c.Table))
-	c.eachPart(edges, 0, len(c.Table)/size, func(cell, part int, share float64) { mixed[cell] += share * means[part] })
+	c.eachPart(cutter.edges, 0, len(c.Table)/size, func(cell, part int, share float64) { mixed[cell] += share * means[part] })
 	return mixed
 }
 

@@ -23,7 +23,7 @@ func (c *Conditional) amount() simulate.Amount {
 		if c.parts == nil && c.mixtures == nil {
 			return shapeLaw{n, c.shapeOf(cell / size), cell % size}
 		}
-		return &mixtureLaw{c.curveIn(cell/size, cell%size), cell % size}
+		return c.curveIn(cell/size, cell%size).law(cell % size)
 	})}
 }
 
@@ -39,7 +39,7 @@ func (l shapeLaw) asMixture() *mixtureLaw {
 	weights := make([]float64, l.node.Size())
 	weights[l.state] = 1
 	curve.add(l.shape, weights, 1)
-	return &mixtureLaw{curve, l.state}
+	return curve.law(l.state)
 }
 
 func (l shapeLaw) Quantile(score float64) float64   { return l.asMixture().Quantile(score) }
@@ -47,16 +47,27 @@ func (l shapeLaw) LogDensity(value float64) float64 { return l.asMixture().LogDe
 
 // mixtureLaw is a curve that lies within one state.
 type mixtureLaw struct {
-	curve *mixture
-	state int
+	cutter
+	state  int
+	pieces []weightedPiece
+	// masses has the Mass of each piece's shape in the state.
+	masses []float64
+}
+
+func (c *mixture) law(state int) *mixtureLaw {
+	l := &mixtureLaw{cutter: c.cutter, state: state, pieces: c.piecesIn(state)}
+	for _, p := range l.pieces {
+		l.masses = append(l.masses, p.shape.Mass(c.edges[state], c.edges[state+1]))
+	}
+	return l
 }
 
 // mass is the chance between two places. It keeps its relative accuracy in both tails.
 func (l *mixtureLaw) mass(from, to float64) (mass float64) {
-	low, high := l.curve.edges[l.state], l.curve.edges[l.state+1]
-	for _, p := range l.curve.pieces[l.state] {
-		if p.mass > 1e-100 {
-			mass += p.weight * p.shape.Mass(max(from, low), min(to, high)) / p.mass
+	low, high := l.edges[l.state], l.edges[l.state+1]
+	for i, p := range l.pieces {
+		if l.masses[i] > 1e-100 {
+			mass += p.weight * p.shape.Mass(max(from, low), min(to, high)) / l.masses[i]
 		} else {
 			mass += p.weight * (p.Below(min(to, high)) - p.Below(max(from, low))*truth(from > low))
 		}
@@ -74,7 +85,7 @@ func truth(holds bool) float64 {
 // Quantile solves for the score of the nearer tail, in which the curve is close to a straight line.
 func (l *mixtureLaw) Quantile(score float64) float64 {
 	scoreOf := func(tail float64) float64 { return distuv.UnitNormal.Quantile(min(max(tail, 1e-300), 1-1e-16)) }
-	return l.curve.solve(l.state, func(x float64) float64 {
+	return l.solve(l.state, l.pieces, func(x float64) float64 {
 		if score < 0 {
 			return scoreOf(l.mass(math.Inf(-1), x)) - score
 		}
@@ -84,8 +95,8 @@ func (l *mixtureLaw) Quantile(score float64) float64 {
 
 // LogDensity goes by the mass of a stretch that is narrow beside the curve.
 func (l *mixtureLaw) LogDensity(value float64) float64 {
-	scale := l.curve.scale
-	from, to := l.curve.span(l.state)
+	scale := l.scale
+	from, to := l.span(l.state, l.pieces)
 	x := scale.Inward(value)
 	if !(x >= from && x <= to) {
 		return math.Inf(-1)

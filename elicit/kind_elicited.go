@@ -90,7 +90,8 @@ func (c *Conditional) chainSums(j *Judgment, how layout) error {
 
 // setJudgment fills the table with the judgment's row for each sum.
 func (c *Conditional) setJudgment(j *Judgment) {
-	size := len(c.model.Nodes[c.node].InnerEdges()) - 1
+	edges := c.model.Nodes[c.node].InnerEdges()
+	size := len(edges) - 1
 	c.Judgment = j
 	c.shapes = make([]shape.Shape, len(c.sums))
 	c.Table = make([]float64, len(c.sums)*size)
@@ -101,15 +102,16 @@ func (c *Conditional) setJudgment(j *Judgment) {
 			copy(c.Table[row*size:], c.Table[earlier*size:][:size])
 		} else {
 			first[sum] = row
-			c.setRow(row, j.beliefAt(sum, c.Level(row)))
+			c.setRow(row, edges)
 		}
 	}
 }
 
-func (c *Conditional) setRow(row int, belief Belief) {
-	bars := belief.Bars()
+// setRow fills a row from the judgment. edges are the node's.
+func (c *Conditional) setRow(row int, edges []float64) {
+	belief, size := c.Judgment.beliefAt(c.sums[row], c.Level(row)), len(edges)-1
 	c.shapes[row] = belief.shape()
-	copy(c.Table[row*len(bars):], bars)
+	belief.fillBars(c.Table[row*size:][:size], edges)
 }
 
 // Level returns where a row of an elicited child's table stands.

@@ -95,8 +95,9 @@ func (c *Conditional) given(evidence bn.Evidence) *Conditional {
 	} else {
 		given.setAside(points)
 	}
+	edges := c.model.Nodes[c.node].InnerEdges()
 	for _, row := range given.possibleRows(states) {
-		given.setRow(row, j.beliefAt(given.sums[row], given.Level(row)))
+		given.setRow(row, edges)
 		given.countRow(row)
 	}
 	return &given

@@ -93,7 +93,7 @@ func (p *Panel) Infer(ctx context.Context, evidence bn.Evidence, nodes ...int) (
 }
 
 func (p *Panel) infer(ctx context.Context, question *Question, evidence bn.Evidence) (*Answer, error) {
-	q, err := p.PrepareFor(question, 1)
+	q, err := p.PrepareFor(question, 0)
 	if err != nil {
 		return nil, err
 	}

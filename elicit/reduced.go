@@ -85,12 +85,10 @@ func (p *Panel) reduceGroup(ctx context.Context, nodes []int, evidence bn.Eviden
 	}
 	for _, member := range p.Members {
 		withTable := slices.DeleteFunc(slices.Clone(nodes), func(v int) bool { return member.Conditionals[v].Chained() })
-		query, err := member.Engine.Prepare(bn.Want{Families: withTable}, 1)
+		posterior, err := member.Engine.Answer(ctx, bn.Want{Families: withTable}, evidence)
 		if err != nil {
 			return err
 		}
-		posterior := make([]bn.Posterior, 1)
-		query.Answer(ctx, []bn.Evidence{evidence}, posterior)
 		for i, v := range nodes {
 			for j, share := range member.Conditionals[v].judgments() {
 				weights := j.caseChances(&posterior[0])

@@ -78,17 +78,6 @@ func (s *Scale) logRate() float64 {
 	return math.Log(s.Max/s.Min) / 100
 }
 
-// meanOf returns, in the unit, the mean of a piece between two places.
-func (s *Scale) meanOf(piece shape.Piece, from, to float64) float64 {
-	var mean float64
-	if _, isPoint := piece.(shape.Point); s != nil && s.Log && !isPoint {
-		mean = s.Min * piece.MeanExp(s.logRate())
-	} else {
-		mean = s.Outward(piece.Mean())
-	}
-	return min(max(mean, s.Outward(from)), s.Outward(to))
-}
-
 // Amount writes a value for people, with the unit.
 func (s *Scale) Amount(value float64) string {
 	if s == nil || s.Unit == "" {

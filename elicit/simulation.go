@@ -174,12 +174,12 @@ func (q *Query) answerBySampling(ctx context.Context, evidence bn.Evidence, a *A
 	// The exact nodes are independent of all evidence on the others.
 	apart := evidence.Without(func(v int) bool { return needs[v] || q.question.Approximate })
 	for i, member := range p.Members {
-		prepared, err := member.Engine.Prepare(p.want(exact), 1)
+		own, err := member.Engine.Answer(ctx, p.want(exact), apart)
 		if err != nil {
 			return err
 		}
+		a.posteriors[i] = own[0]
 		posterior := &a.posteriors[i]
-		prepared.Answer(ctx, []bn.Evidence{apart}, a.posteriors[i:i+1])
 		if posterior.Err == nil {
 			a.sampled[i], posterior.Err = member.Simulation().Run(ctx, p.SamplerQuestion(q.question, evidence, i, drawn))
 		}

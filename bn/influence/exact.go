@@ -64,42 +64,30 @@ func (e exact) score(ctx context.Context, open *Rule, later Policy, goals []int)
 	return &scores{values, best}, nil
 }
 
-func (e exact) askGauged(ctx context.Context, net *bn.Network, decision int, gauges []bn.Gauge) ([]*bn.Posterior, error) {
+func (e exact) askGauged(ctx context.Context, net *bn.Network, decision int, gauges []bn.Gauge) ([]bn.Posterior, error) {
 	engine, err := bn.Compile(net, e.Options)
 	if err != nil {
 		return nil, err
 	}
-	answers := make([]*bn.Posterior, len(gauges))
-	return answers, parallel.For(ctx, len(gauges), func(k int) (err error) {
-		answers[k], err = askFamilies(ctx, engine, e.Evidence.With(gauges[k].Reading()), decision)
+	answers := make([]bn.Posterior, len(gauges))
+	return answers, parallel.For(ctx, len(gauges), func(k int) error {
+		own, err := engine.Answer(ctx, bn.Want{Families: []int{decision}}, e.Evidence.With(gauges[k].Reading()))
+		copy(answers[k:], own)
 		return err
 	})
 }
 
-// askFamilies leaves impossible evidence in the answer, and returns any other error.
-func askFamilies(ctx context.Context, engine *bn.Engine, evidence bn.Evidence, nodes ...int) (*bn.Posterior, error) {
-	query, err := engine.Prepare(bn.Want{Families: nodes}, 0)
-	if err != nil {
-		return nil, err
-	}
-	answers := make([]bn.Posterior, 1)
-	query.Answer(ctx, []bn.Evidence{evidence}, answers)
-	if answers[0].Err == bn.ErrImpossible {
-		return &answers[0], nil
-	}
-	return &answers[0], answers[0].Err
-}
-
 // askAll returns each member's posteriors of some families under a policy.
-func (e exact) askAll(ctx context.Context, policy Policy, nodes ...int) (answers []*bn.Posterior, logEvidence []float64, err error) {
-	answers = make([]*bn.Posterior, len(e.Members))
+func (e exact) askAll(ctx context.Context, policy Policy, nodes ...int) (answers []bn.Posterior, logEvidence []float64, err error) {
+	answers = make([]bn.Posterior, len(e.Members))
 	logEvidence = slices.Repeat([]float64{math.Inf(-1)}, len(e.Members))
 	return answers, logEvidence, parallel.For(ctx, len(e.Members), func(i int) error {
 		engine, err := bn.Compile(e.under(&e.Members[i], policy), e.Options)
 		if err != nil {
 			return err
 		}
-		answers[i], err = askFamilies(ctx, engine, e.Evidence, nodes...)
+		own, err := engine.Answer(ctx, bn.Want{Families: nodes}, e.Evidence)
+		copy(answers[i:], own)
 		if err == nil && answers[i].Err == nil {
 			logEvidence[i] = answers[i].LogEvidence
 		}

@@ -66,12 +66,10 @@ func (m *Model) ask(ctx context.Context, net *bn.Network, evidence bn.Evidence, 
 	if err != nil {
 		return nil, err
 	}
-	query, err := engine.Prepare(want, 1)
+	answers, err := engine.Answer(ctx, want, evidence)
 	if err != nil {
 		return nil, err
 	}
-	answers := make([]bn.Posterior, 1)
-	query.Answer(ctx, []bn.Evidence{evidence}, answers)
 	return &answers[0], answers[0].Err
 }
 

@@ -106,21 +106,7 @@ func Target(ctx context.Context, p *elicit.Panel, question elicit.Question, targ
 	if p.Model.Nodes[target].Scale.IsOpen() || p.Samples(x.evidence, question.Nodes) {
 		return bySampling(ctx, x)
 	}
-	x.gauged, x.values = make([]*gauged, len(p.Members)), make([]float64, len(p.Members))
-	for i, member := range p.Members {
-		if member.Share > 0 {
-			if x.gauged[i], err = x.gauge(member.Conditionals, x.evidence); err != nil {
-				return nil, err
-			}
-		}
-		if result.Shares[i] > 0 {
-			if x.values[i], _, err = x.gauged[i].read(ctx, x.evidence, target); err != nil {
-				return nil, err
-			}
-			x.Value += result.Shares[i] * x.values[i]
-		}
-	}
-	for _, part := range []func(context.Context) error{x.findInfluences, x.findSwings, x.findInformation, x.findSensitivities} {
+	for _, part := range []func(context.Context) error{x.findValue, x.findInfluences, x.findSwings, x.findInformation, x.findSensitivities} {
 		if err := part(ctx); err != nil {
 			return nil, err
 		}
@@ -149,6 +135,22 @@ func (x *explainer) isNoise(change float64) bool {
 		size = max(size, math.Abs(least))
 	}
 	return change <= noise*size
+}
+
+func (x *explainer) findValue(ctx context.Context) error {
+	members, shares := x.panel.Members, x.Result.Shares
+	x.gauged, x.values = make([]*gauged, len(members)), make([]float64, len(members))
+	err := parallel.For(ctx, len(members), func(i int) (err error) {
+		if members[i].Share > 0 {
+			x.gauged[i], err = x.gauge(members[i].Conditionals, x.evidence)
+		}
+		if err == nil && shares[i] > 0 {
+			x.values[i], _, err = x.gauged[i].read(ctx, x.evidence, x.Measure.Node)
+		}
+		return err
+	})
+	x.Value = floats.Dot(shares, x.values)
+	return err
 }
 
 func (x *explainer) findInfluences(ctx context.Context) error {
@@ -217,7 +219,7 @@ func (x *explainer) open() []int {
 // withGauge answers for one member with the evidence alone, and with the gauge at
 // 1 too. ratio is the probability of the gauge's 1; where it is 0, with is the first again.
 func (x *explainer) withGauge(ctx context.Context, g *gauged, want bn.Want) (without, with *bn.Posterior, ratio float64, err error) {
-	answers, err := g.answer(ctx, want, x.evidence, x.evidence.With(g.gauge.Reading()))
+	answers, err := g.Answer(ctx, want, x.evidence, x.evidence.With(g.gauge.Reading()))
 	if err != nil {
 		return nil, nil, 0, err
 	} else if answers[1].Err != nil {

@@ -46,27 +46,11 @@ func (x *explainer) gauge(conditionals []*elicit.Conditional, evidence bn.Eviden
 
 // read returns the measure and the target's distribution. Impossible evidence gives the bare bn.ErrImpossible.
 func (g *gauged) read(ctx context.Context, evidence bn.Evidence, target int) (measure float64, marginal []float64, err error) {
-	answers, err := g.answer(ctx, bn.Want{Nodes: []int{g.gauge.Node, target}}, evidence)
+	answers, err := g.Answer(ctx, bn.Want{Nodes: []int{g.gauge.Node, target}}, evidence)
 	if err != nil {
 		return 0, nil, err
 	} else if answers[0].Err != nil {
 		return 0, nil, answers[0].Err
 	}
 	return g.gauge.Least + g.gauge.Span*answers[0].Marginal(g.gauge.Node)[1], answers[0].Marginal(target), nil
-}
-
-// answer leaves impossible cases to the caller, and returns any other error.
-func (g *gauged) answer(ctx context.Context, want bn.Want, cases ...bn.Evidence) ([]bn.Posterior, error) {
-	query, err := g.Prepare(want, len(cases))
-	if err != nil {
-		return nil, err
-	}
-	answers := make([]bn.Posterior, len(cases))
-	query.Answer(ctx, cases, answers)
-	for i := range answers {
-		if err := answers[i].Err; err != nil && err != bn.ErrImpossible {
-			return nil, err
-		}
-	}
-	return answers, nil
 }

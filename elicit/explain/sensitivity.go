@@ -34,14 +34,16 @@ type linear struct {
 func (x *explainer) findSensitivities(ctx context.Context) error {
 	p, m := x.panel, x.panel.Model
 	nodes := x.elicitedAncestors()
+	families := slices.DeleteFunc(slices.Clone(nodes), x.isInGauge)
 	linears := make([]linear, len(p.Members))
-	for i, share := range x.Result.Shares {
-		if l := &linears[i]; share > 0 && len(nodes) > 0 {
-			var err error
-			if l.without, l.with, l.ratio, err = x.withGauge(ctx, x.gauged[i], bn.Want{Families: nodes}); err != nil {
-				return err
-			}
+	err := parallel.For(ctx, len(linears), func(i int) (err error) {
+		if l := &linears[i]; x.Result.Shares[i] > 0 && len(families) > 0 {
+			l.without, l.with, l.ratio, err = x.withGauge(ctx, x.gauged[i], bn.Want{Families: families})
 		}
+		return err
+	})
+	if err != nil {
+		return err
 	}
 	var tries []func() error
 	var lists [][]Sensitivity
@@ -61,11 +63,14 @@ func (x *explainer) findSensitivities(ctx context.Context) error {
 			}
 		}
 	}
-	err := parallel.For(ctx, len(tries), func(i int) error { return tries[i]() })
+	err = parallel.For(ctx, len(tries), func(i int) error { return tries[i]() })
 	x.Answers = slices.Concat(lists...)
 	x.sortAnswers()
 	return err
 }
+
+// isInGauge reports whether a node's curves are also in the gauge, so that the measure is not linear in its table.
+func (x *explainer) isInGauge(node int) bool { return node == x.Measure.Node && x.Measure.State < 0 }
 
 // sortAnswers keeps the answers that move the measure, the furthest first.
 func (x *explainer) sortAnswers() {
@@ -135,10 +140,12 @@ func (x *explainer) measureUnder(ctx context.Context, linears []linear, node int
 		if err != nil {
 			return 0, err
 		}
-		share, ok := linears[i].under(node, member.Conditionals[node].Table, rebuilt.Table)
+		share, ok := 0.0, false
+		if !x.isInGauge(node) {
+			share, ok = linears[i].under(node, member.Conditionals[node].Table, rebuilt.Table)
+		}
 		value := x.gauged[i].gauge.Least + x.gauged[i].gauge.Span*share
-		// The target's own curves are also in the gauge.
-		if !ok || node == x.Measure.Node && x.Measure.State < 0 {
+		if !ok {
 			conditionals := slices.Clone(member.Conditionals)
 			conditionals[node] = rebuilt
 			g, err := x.gauge(conditionals, x.evidence)

@@ -24,6 +24,39 @@ func (n Normal) Mass(from, to float64) float64 {
 	return standardMass(n.z(from), n.z(to))
 }
 
+// fillMasses is Mass between each two neighbouring edges, with one tail worked out for each edge.
+func (n Normal) fillMasses(masses, edges []float64) {
+	from := n.z(edges[0])
+	fromTail := standardTail(from)
+	for i := range masses {
+		to := n.z(edges[i+1])
+		toTail := standardTail(to)
+		if from > centre || to < -centre {
+			masses[i] = math.Abs(fromTail - toTail)
+		} else {
+			masses[i] = standardMass(from, to)
+		}
+		from, fromTail = to, toTail
+	}
+}
+
+// FillMeansExp gives the MeanExp between each two neighbouring edges, faster than pieces
+// do. It gives NaN where the masses are too small to divide, and a piece is needed.
+func (n Normal) FillMeansExp(means, edges []float64, k float64) {
+	const leastMass = 1e-150
+	masses := make([]float64, len(means))
+	n.fillMasses(masses, edges)
+	shift := k * n.Sigma
+	Normal{n.Mu + shift*n.Sigma, n.Sigma}.fillMasses(means, edges)
+	factor := math.Exp(k*n.Mu + shift*shift/2)
+	for i, shifted := range means {
+		means[i] = math.NaN()
+		if min(masses[i], shifted) > leastMass && !n.isPoint() && !math.IsInf(factor, 0) {
+			means[i] = factor * (shifted / masses[i])
+		}
+	}
+}
+
 // LogMass is the logarithm of Mass, also where that underflows.
 func (n Normal) LogMass(from, to float64) float64 { return logStandardMass(n.z(from), n.z(to)) }
 
@@ -54,13 +87,19 @@ func (p *normalPiece) MeanExp(k float64) float64 {
 	return math.Exp(k*p.Mu + shift*shift/2 + logStandardMass(p.z(p.from)-shift, p.z(p.to)-shift) - p.logMass)
 }
 
+// centre is how far from the mean, in standard deviations, a mass is not taken from the tails.
+const centre = 0.5
+
+// standardTail is the standard Normal's mass beyond a point, on the side away from the mean.
+func standardTail(z float64) float64 { return math.Erfc(math.Abs(z)/math.Sqrt2) / 2 }
+
 // standardMass is the standard Normal's mass between two points, each tail
 // taken from its own side so that its digits survive.
 func standardMass(from, to float64) float64 {
 	switch {
-	case from > 0.5:
-		return (math.Erfc(from/math.Sqrt2) - math.Erfc(to/math.Sqrt2)) / 2
-	case to < -0.5:
+	case from > centre:
+		return standardTail(from) - standardTail(to)
+	case to < -centre:
 		return standardMass(-to, -from)
 	}
 	return (math.Erf(to/math.Sqrt2) - math.Erf(from/math.Sqrt2)) / 2

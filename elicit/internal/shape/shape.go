@@ -37,8 +37,12 @@ func Bars(s Shape, edges []float64) []float64 {
 
 // FillBars is Bars into given memory.
 func FillBars(bars []float64, s Shape, edges []float64) {
-	for i := range bars {
-		bars[i] = s.Mass(edges[i], edges[i+1])
+	if normal, ok := s.(Normal); ok && !normal.isPoint() {
+		normal.fillMasses(bars, edges)
+	} else {
+		for i := range bars {
+			bars[i] = s.Mass(edges[i], edges[i+1])
+		}
 	}
 	sum := floats.Sum(bars)
 	for i := range bars {
