@@ -17,6 +17,16 @@ func TestParseAgreesWithStrconv(t *testing.T) {
 			t.Fatalf("%s: got %v", text, got)
 		}
 	}
+	// Digits on both sides of what 64 bits hold, with the point anywhere.
+	for range 20000 {
+		digits := strconv.FormatUint(rng.Uint64()>>rng.IntN(8), 10) + "000500"[:rng.IntN(7)]
+		at := rng.IntN(len(digits) + 1)
+		text := digits[:at] + "." + digits[at:]
+		want, _ := strconv.ParseFloat(text, 64)
+		if got, length := Scan(text + ", 0.25"[:rng.IntN(7)]); length != len(text) || got != want {
+			t.Fatalf("%s: got %v from %d bytes", text, got, length)
+		}
+	}
 	for _, text := range []string{"", "-", ".", "NaN", "Inf", "0x10", "1e", "1e+", "1e999", "1_0", "1 "} {
 		if got, ok := Parse(text); ok {
 			t.Errorf("%q read as %v", text, got)
@@ -94,7 +104,8 @@ func BenchmarkScan(b *testing.B) {
 	for _, digits := range []int{3, 17} {
 		rng := rand.New(rand.NewPCG(1, 1))
 		var text []byte
-		for range 1000 {
+		// The numbers are too many for the processor to learn their lengths.
+		for range 100_000 {
 			text = append(strconv.AppendFloat(text, rng.Float64()/10, 'g', digits, 64), ',')
 		}
 		b.Run(strconv.Itoa(digits)+" digits", func(b *testing.B) {
