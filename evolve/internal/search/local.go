@@ -1,14 +1,16 @@
 package search
 
 import (
+	"encoding/binary"
 	"math"
 	"slices"
+	"sync"
 )
 
 // polish is the exact local search. It returns a rule that no change of one bound
 // improves: neither moving it, nor trading it for any other, nor adding one. The
 // rule has no bound that adds nothing.
-func (s *searcher) polish(bounds []bound) individual {
+func (s *searcher) polish(bounds []bound, known *extensions) individual {
 	best := s.evaluate(bounds)
 	if len(bounds) == 0 {
 		best.fitness = unfit
@@ -24,7 +26,7 @@ func (s *searcher) polish(bounds []bound) individual {
 			continue
 		}
 		tried = append(tried, rest)
-		if better, found := s.extend(rest, best.fitness); found {
+		if better := known.of(rest, s); better.fitness > best.fitness {
 			best = s.simplify(better)
 			at = len(best.bounds) + 1
 		}
@@ -32,9 +34,27 @@ func (s *searcher) polish(bounds []bound) individual {
 	return s.simplify(s.evaluate(s.tightened(s.simplify(best).bounds)))
 }
 
-// extend returns the fittest rule of rest and one more bound, if it beats floor.
-func (s *searcher) extend(rest []bound, floor float64) (best individual, found bool) {
+// extensions remembers what extend has found under one set of weights, since
+// local searches from different starts mostly end on the same path.
+type extensions struct{ byRest sync.Map }
+
+func (e *extensions) of(rest []bound, s *searcher) individual {
+	var key []byte
+	for _, b := range rest {
+		key = binary.AppendVarint(binary.AppendVarint(key, int64(b.axis)), int64(b.rank))
+	}
+	best, found := e.byRest.Load(string(key))
+	if !found {
+		best = s.extend(rest)
+		e.byRest.Store(string(key), best)
+	}
+	return best.(individual)
+}
+
+// extend returns the fittest rule of rest and one more bound. If none has the least support, its fitness is -Inf.
+func (s *searcher) extend(rest []bound) individual {
 	defective, clean := s.list(rest)
+	floor := unfit
 	cutoff := s.objective.cutoff(floor)
 	var choice bound
 	for i, a := range s.axes {
@@ -43,20 +63,20 @@ func (s *searcher) extend(rest []bound, floor float64) (best individual, found b
 			sum.add(step)
 			if cutoff.passedBy(sum) {
 				if fitness := s.objective.of(sum); fitness > floor {
-					choice, floor, found = bound{int32(i), int32(rank)}, fitness, true
+					choice, floor = bound{int32(i), int32(rank)}, fitness
 					cutoff = s.objective.cutoff(floor)
 				}
 			}
 		}
 	}
-	if !found {
-		return best, false
+	if floor == unfit {
+		return individual{fitness: math.Inf(-1)}
 	}
 	// On an axis that rest bounds already, the tighter of the two bounds holds.
 	if at := slices.IndexFunc(rest, func(b bound) bool { return b.axis == choice.axis }); at >= 0 {
 		choice.rank = min(choice.rank, rest[at].rank)
 	}
-	return individual{withBound(rest, choice), floor}, true
+	return individual{withBound(rest, choice), floor}
 }
 
 // simplify drops the bounds that add nothing, but keeps one.

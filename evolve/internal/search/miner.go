@@ -130,5 +130,5 @@ func (m *Miner) BestBound(ctx context.Context) ([]Limit, error) {
 	if err := s.rank(ctx); err != nil {
 		return nil, err
 	}
-	return s.limits(s.searcher().polish(nil).bounds), nil
+	return s.limits(s.searcher().polish(nil, new(extensions)).bounds), nil
 }

@@ -104,10 +104,13 @@ func newPairSearch(ctx context.Context, s *space) (*pairSearch, error) {
 		return nil, err
 	}
 	return p, parallel.For(ctx, len(p.pairs), func(i int) error {
-		grid, first := &p.cleanGrids[i], p.coarse[p.pairs[i][0]].cells[s.defective:]
+		// Counting in place would read each fresh page before writing it, which faults twice.
+		var grid [len(pairGrid{})]uint16
+		first := p.coarse[p.pairs[i][0]].cells[s.defective:]
 		for row, cell := range p.coarse[p.pairs[i][1]].cells[s.defective:][:len(first)] {
 			grid[int(first[row])*gridStride+int(cell)]++
 		}
+		p.cleanGrids[i] = grid
 		return nil
 	})
 }

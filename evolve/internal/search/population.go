@@ -42,7 +42,8 @@ func newRuleFinder(ctx context.Context, s *space, m *Miner) (*ruleFinder, error)
 // bounds if none reaches the least support. effort is that of the search
 // over pairs, which with 0 tries its first grids only.
 func (f *ruleFinder) find(ctx context.Context, effort int) (individual, []individual, error) {
-	greedy := f.polish(nil)
+	known := new(extensions)
+	greedy := f.polish(nil, known)
 	if len(greedy.bounds) == 0 {
 		return greedy, nil, nil
 	}
@@ -51,29 +52,45 @@ func (f *ruleFinder) find(ctx context.Context, effort int) (individual, []indivi
 		return greedy, nil, err
 	}
 	slices.SortFunc(seeds, fitterFirst)
-	population := append(make([]individual, 0, f.miner.Population), greedy)
-	population = append(population, seeds[:min(len(seeds), f.miner.Population/3)]...)
-	for len(population) < f.miner.Population {
-		population = append(population, f.evaluate(f.around(f.randomDefective())))
-	}
-	for range f.miner.Generations {
-		if err := ctx.Err(); err != nil {
-			return greedy, nil, err
-		}
-		population = f.breed(population)
-	}
-	slices.SortFunc(population, fitterFirst)
 	count := rulesPolished
 	if effort > 0 {
 		// A small table can afford many more starts for its first rule.
 		count = min(max(count, polishWork/(len(f.rows)*len(f.axes))), 10*rulesPolished)
 	}
-	finalists := slices.Concat(varied(seeds, count), varied(population, count))
-	err = parallel.ForWorker(ctx, len(finalists), func(worker, i int) error {
-		finalists[i] = f.workers[worker].polish(finalists[i].bounds)
+	// Breeding takes one core, so the seeds are polished meanwhile.
+	var population []individual
+	finalists := varied(seeds, count)
+	err = parallel.ForWorker(ctx, 1+len(finalists), func(worker, job int) error {
+		if job == 0 {
+			population = f.evolve(ctx, greedy, seeds)
+		} else {
+			finalists[job-1] = f.workers[worker].polish(finalists[job-1].bounds, known)
+		}
 		return nil
 	})
-	return slices.MinFunc(append(finalists, greedy), fitterFirst), population, err
+	if err != nil {
+		return greedy, nil, err
+	}
+	bred := varied(population, count)
+	err = parallel.ForWorker(ctx, len(bred), func(worker, i int) error {
+		bred[i] = f.workers[worker].polish(bred[i].bounds, known)
+		return nil
+	})
+	return slices.MinFunc(append(slices.Concat(finalists, bred), greedy), fitterFirst), population, err
+}
+
+// evolve returns the last generation, the fittest first. It ends early once ctx is done.
+func (f *ruleFinder) evolve(ctx context.Context, greedy individual, seeds []individual) []individual {
+	population := append(make([]individual, 0, f.miner.Population), greedy)
+	population = append(population, seeds[:min(len(seeds), f.miner.Population/3)]...)
+	for len(population) < f.miner.Population {
+		population = append(population, f.evaluate(f.around(f.randomDefective())))
+	}
+	for generation := 0; generation < f.miner.Generations && ctx.Err() == nil; generation++ {
+		population = f.breed(population)
+	}
+	slices.SortFunc(population, fitterFirst)
+	return population
 }
 
 // varied returns the first few individuals that bound different sets of axes.

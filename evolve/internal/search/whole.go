@@ -41,7 +41,7 @@ func (w *wholeTable) tune(ctx context.Context, sample *space, bounds []bound) ([
 	for _, a := range w.axes {
 		w.ranked[a.axisKey] = a
 	}
-	return slices.Clone(w.polish(carried).bounds), nil
+	return slices.Clone(w.polish(carried, new(extensions)).bounds), nil
 }
 
 func (w *wholeTable) rankOne(key axisKey) (a *axis) {
