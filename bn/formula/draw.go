@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"github.com/credence/credence/internal/simd"
 )
 
 // parameters are a distribution's arguments in one draw.
@@ -63,7 +65,7 @@ func (c *compiler) draw(s *syntax, f *family, args []typed) (typed, error) {
 	if name == "between" && percent {
 		f = betweenPercentages
 	}
-	c.counts += count(f.mean != nil)
+	c.counts += simd.One(f.mean != nil)
 	d := &draw{Place: s.Place, family: f, dimension: c.reserve(1), fixed: new(parameters)}
 	for i, arg := range args {
 		d.args = append(d.args, arg.term)

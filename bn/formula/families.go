@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/credence/credence/bn/internal/points"
+	"github.com/credence/credence/internal/simd"
 )
 
 const (
@@ -118,7 +119,7 @@ func peak(p *parameters) float64 {
 func triangularQuantile(p *parameters, share float64) float64 {
 	width := p[2] - p[0]
 	// Both sides are worked out and one is picked, which is faster than a jump that cannot be predicted.
-	side := count(share*width > p[1]-p[0])
+	side := simd.One(share*width > p[1]-p[0])
 	areas := [2]float64{share * (p[1] - p[0]), (1 - share) * (p[2] - p[1])}
 	distance := math.Sqrt(areas[side] * width)
 	return [2]float64{p[0] + distance, p[2] - distance}[side]

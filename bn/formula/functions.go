@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/credence/credence/internal/simd"
 )
 
 type function struct {
@@ -62,7 +64,7 @@ func comparison(below, equal, above float64) *operator {
 	apply := func(x, y []float64) {
 		for i := range x {
 			slack := Rounding * math.Abs(y[i])
-			x[i] = results[count(x[i] >= y[i]-slack)+count(x[i] > y[i]+slack)]
+			x[i] = results[simd.One(x[i] >= y[i]-slack)+simd.One(x[i] > y[i]+slack)]
 		}
 	}
 	return &operator{apply: apply, condition: true, compares: true}
@@ -96,12 +98,4 @@ func greatest(x, y []float64) {
 	}
 }
 
-// count is 1 for true. The compiler does it without a jump.
-func count(holds bool) int {
-	if holds {
-		return 1
-	}
-	return 0
-}
-
-func truth(holds bool) float64 { return float64(count(holds)) }
+func truth(holds bool) float64 { return float64(simd.One(holds)) }

@@ -17,8 +17,8 @@ const (
 )
 
 // Table is a quantile function over standard Normal scores, made fast by cubic
-// interpolation, which is right to about 1e-4 of a score. It has finer cells
-// around a kink, and calls the function itself at a jump and far out in a tail.
+// interpolation, which is right to about 1e-4 of a score, and 1e-3 at a kink. It has
+// finer cells there, and calls the function itself at a jump and far out in a tail.
 // It is safe for use from several goroutines.
 type Table struct {
 	exact func(score float64) float64
@@ -31,14 +31,14 @@ type Table struct {
 	finer []atomic.Pointer[Table]
 }
 
-// Tabulate calls a function that never falls at 85 scores.
+// Tabulate calls a function that never falls at 89 scores.
 func Tabulate(quantile func(score float64) float64) *Table {
 	t := &Table{exact: quantile, from: -tableReach, density: cellsPerScore}
 	return t.fill(2*tableReach*cellsPerScore, tableTolerance)
 }
 
 func (t *Table) fill(cells int, tolerance float64) *Table {
-	const margin = 2
+	const margin = 4
 	knots := make([]float64, cells+1+2*margin)
 	for i := range knots {
 		knots[i] = t.exact(t.from + float64(i-margin)/t.density)
@@ -46,17 +46,35 @@ func (t *Table) fill(cells int, tolerance float64) *Table {
 	t.cubics = make([][4]float64, cells)
 	t.finer = make([]atomic.Pointer[Table], cells)
 	for cell := range t.cubics {
-		y := knots[cell:][:6]
-		rise := y[3] - y[2]
-		second := y[1] - 2*y[2] + y[3]
-		third := y[4] - y[1] - 3*rise
-		t.cubics[cell] = [4]float64{y[2], rise - second/2 - third/6, second / 2, third / 6}
-		// The error of a cubic through four knots is 3/128 of the fourth difference.
-		if !(max(fourthDifference(y), fourthDifference(y[1:]))*3/128 <= tolerance*rise+1e-10*math.Abs(y[2])) {
-			t.cubics[cell][0] = math.NaN()
-		}
+		t.cubics[cell] = smoothCubic(knots[cell:][:2+2*margin], tolerance)
 	}
 	return t
+}
+
+// smoothCubic returns the cubic for the cell between y[4] and y[5]. Beside a kink it goes by the knots
+// on one side alone (Harten and others, "essentially non-oscillatory" schemes, 1987).
+func smoothCubic(y []float64, tolerance float64) [4]float64 {
+	rise := y[5] - y[4]
+	allowed := tolerance*rise + 1e-10*math.Abs(y[4])
+	// One fourth difference can miss a kink, but two neighbours cannot.
+	roughness := func(y []float64) float64 { return max(fourthDifference(y), fourthDifference(y[1:])) }
+	// second is the second difference at the cell's start.
+	second := y[3] - 2*y[4] + y[5]
+	var third float64
+	// The error is 3/128 of the fourth difference between the middle knots. Between the outer ones
+	// it is 1/24, but a kink just inside the cell makes it nearly all of that difference.
+	switch {
+	case roughness(y[2:])*3/128 <= allowed:
+		third = y[6] - y[3] - 3*rise
+	case roughness(y)/2 <= allowed:
+		third = y[5] - y[2] - 3*(y[4]-y[3])
+	case roughness(y[4:])/2 <= allowed:
+		third = y[7] - y[4] - 3*(y[6]-y[5])
+		second = y[4] - 2*y[5] + y[6] - third
+	default:
+		return [4]float64{math.NaN()}
+	}
+	return [4]float64{y[4], rise - second/2 - third/6, second / 2, third / 6}
 }
 
 func fourthDifference(y []float64) float64 {

@@ -1,5 +1,7 @@
 package formula
 
+import "slices"
+
 // term is a part of a program.
 type term interface {
 	// evaluate fills out, which has a place for each of the draws.
@@ -119,6 +121,12 @@ func (b *branch) evaluate(f *Frame, out []float64, at Draws) {
 // split visits each arm that is taken, with its draws and their places among all.
 func (b *branch) split(f *Frame, at Draws, visit func(arm term, part Draws, places []int32)) {
 	taken := f.column(b.selector, at)
+	defer f.columns.give(taken)
+	// Under a decision, all draws take one arm.
+	if len(taken) > 0 && !slices.ContainsFunc(taken, func(arm float64) bool { return arm != taken[0] }) {
+		visit(b.arms[int(taken[0])], at, f.rows[:len(taken)])
+		return
+	}
 	rows := f.lists.take(len(taken))
 	places := f.lists.take(len(taken))
 	// A counting sort by arm.
@@ -142,6 +150,5 @@ func (b *branch) split(f *Frame, at Draws, visit func(arm term, part Draws, plac
 		}
 		start = end
 	}
-	f.columns.give(taken)
 	f.lists.give(rows, places)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/credence/credence/bn/internal/points"
+	"github.com/credence/credence/internal/simd"
 )
 
 const (
@@ -83,7 +84,7 @@ func (t *total) evaluate(f *Frame, out []float64, at Draws) {
 		for i, place := range places {
 			rows[left] = rows[i]
 			places[left] = place
-			left += count(counts[place] > float64(term))
+			left += simd.One(counts[place] > float64(term))
 		}
 		rows = rows[:left]
 		places = places[:left]

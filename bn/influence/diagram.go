@@ -32,6 +32,8 @@ type Diagram struct {
 	// Seed chooses the draws that score a policy in a sampled diagram. Draws is their precision, as in [simulate.Question].
 	Seed  uint64
 	Draws int
+	// FoundOut are nodes that [Solver.SolveKnowing] will be asked about. A sampled diagram is faster if it knows them in advance.
+	FoundOut []int
 }
 
 // Member is one view of the chances. All members have the same visible nodes,
@@ -92,9 +94,38 @@ type Solver struct {
 func NewSolver(d *Diagram) *Solver {
 	s := &Solver{Diagram: d, graph: newGraph(d), judge: exact{d}}
 	if d.Sampled() {
-		s.judge = &sampled{Diagram: d}
+		s.judge = newSampled(d)
 	}
 	return s
+}
+
+// Alone returns the solver for one member by themselves. It keeps their part of the draws.
+func (s *Solver) Alone(member int) *Solver {
+	d := *s.Diagram
+	d.Members = []Member{s.Members[member]}
+	d.Members[0].Share = 1
+	alone := NewSolver(&d)
+	if all, ok := s.judge.(*sampled); ok {
+		alone.judge = &sampled{&d, all.drawers[member : member+1]}
+	}
+	return alone
+}
+
+// Changed returns the solver for a diagram that differs from this one's only in the members that
+// changed marks, or in its evidence if that marks all. It keeps the draws of the others.
+func (s *Solver) Changed(d *Diagram, changed func(member int) bool) *Solver {
+	next := NewSolver(d)
+	before, wasSampled := s.judge.(*sampled)
+	after, isSampled := next.judge.(*sampled)
+	if wasSampled && isSampled {
+		for i, old := range before.drawers {
+			after.drawers[i].effort = old.effort
+			if !changed(i) {
+				after.drawers[i] = old
+			}
+		}
+	}
+	return next
 }
 
 // Sampled reports whether the means come from draws.

@@ -200,7 +200,7 @@ func (p *particles) advance(w *worker, s, before *stage) bool {
 func (a *annealing) populate(ctx context.Context, w *worker, t *tally, replicate int) (*particles, error) {
 	p := w.newParticles(a.seed(replicate))
 	for row, gap := range w.gap {
-		w.Ratios[row] *= float64(count(gap == 0))
+		w.Ratios[row] *= float64(simd.One(gap == 0))
 	}
 	t.dropUnweighed(w)
 	var before *stage

@@ -3,6 +3,8 @@ package simulate
 import (
 	"cmp"
 	"math"
+
+	"github.com/credence/credence/internal/simd"
 )
 
 // Distribution is the posterior of a node's value.
@@ -52,7 +54,7 @@ func (b *bin) below(x float64) float64 {
 	}
 	low, high := b.ends()
 	if x >= high || x <= low {
-		return float64(count(x >= high))
+		return float64(simd.One(x >= high))
 	}
 	t := (x - low) / (high - low)
 	return t + b.tilt()*t*(1-t)
@@ -137,7 +139,7 @@ func (d *Distribution) WithinError(limit float64) float64 {
 		if b.least <= limit && limit < b.greatest {
 			standardError = math.Hypot(standardError, interpolation*b.weight/d.total)
 		}
-		side := count(b.least > limit)
+		side := simd.One(b.least > limit)
 		heaviest[side] = max(heaviest[side], b.heaviest/d.total)
 	}
 	return min(math.Hypot(standardError, cmp.Or(min(heaviest[0], heaviest[1]), 1/d.carriers)), 0.5)

@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+
+	"github.com/credence/credence/internal/simd"
 )
 
 // grid sorts a node's values into bins. It only serves to sum up the answer: no draw is ever put on it.
@@ -62,7 +64,7 @@ func newGrid(pilot, limits []float64) *grid {
 func appendLadder(edges []float64, centre, distance float64) []float64 {
 	for rung := range 60 {
 		edges = append(edges, centre+distance)
-		distance *= [2]float64{1.2, 2}[count(rung >= 36)]
+		distance *= [2]float64{1.2, 2}[simd.One(rung >= 36)]
 	}
 	return edges
 }

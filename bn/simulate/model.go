@@ -23,6 +23,7 @@ import (
 
 	"github.com/credence/credence/bn"
 	"github.com/credence/credence/bn/formula"
+	"github.com/credence/credence/internal/simd"
 )
 
 // Amount says where a node's value comes from: a formula or a curve. The zero value is a node without values.
@@ -45,17 +46,14 @@ func (a *Amount) computed() bool { return a.Formula != nil && !a.Tabled }
 // A state holds its lower edge, and the last one also its upper edge.
 func (a *Amount) State(value float64) int {
 	if a.Edges == nil {
-		return a.Outcomes[count(value != 0)]
+		return a.Outcomes[simd.One(value != 0)]
 	}
 	last := len(a.Edges) - 1
 	if value < a.Edges[0] || value > a.Edges[last] {
 		return -1
 	}
-	state, onEdge := slices.BinarySearch(a.Edges[1:last], value)
-	if onEdge {
-		return state + 1
-	}
-	return state
+	state := simd.CountBelow(a.Edges[1:], value)
+	return min(state+simd.One(a.Edges[state+1] == value), last-1)
 }
 
 // Law is the distribution of a value. Laws are compared, so that equal ones are tabulated once.
@@ -93,6 +91,8 @@ type Model struct {
 	net     *bn.Network
 	options bn.Options
 	amounts []Amount
+	// order has parents first.
+	order []int
 	// sampled marks the nodes whose states the exact engine cannot give.
 	sampled []bool
 	// stateDimension and valueDimension place each node's random numbers. They do
@@ -107,12 +107,12 @@ func New(net *bn.Network, amounts []Amount, options bn.Options) *Model {
 	count := len(net.Nodes)
 	m := &Model{net: net, options: options, amounts: make([]Amount, count), sampled: make([]bool, count)}
 	copy(m.amounts, amounts)
-	order, _ := bn.ParentsFirst(count, m.parents)
+	m.order, _ = bn.ParentsFirst(count, m.parents)
 	feedsAmount := make([]bool, count)
-	for _, v := range order {
+	for _, v := range m.order {
 		m.sampled[v] = m.amounts[v].computed() || slices.ContainsFunc(m.parents(v), func(p int) bool { return m.sampled[p] })
 	}
-	for _, v := range slices.Backward(order) {
+	for _, v := range slices.Backward(m.order) {
 		feedsAmount[v] = feedsAmount[v] || m.amounts[v].valued()
 		for _, parent := range m.parents(v) {
 			feedsAmount[parent] = feedsAmount[parent] || feedsAmount[v]
@@ -122,7 +122,7 @@ func New(net *bn.Network, amounts []Amount, options bn.Options) *Model {
 	m.valueDimension = make([]int, count)
 	// The first dimensions are the most even, and go to what feeds an amount.
 	for _, first := range []bool{true, false} {
-		for _, v := range order {
+		for _, v := range m.order {
 			if feedsAmount[v] == first {
 				m.place(v)
 			}

@@ -35,6 +35,8 @@ type plan struct {
 	// informed marks the nodes that are drawn from the exact posterior, and fromPosterior lists those that are needed.
 	informed      []bool
 	fromPosterior []int
+	// given marks the nodes whose columns come from a recording, and need no steps. It may be nil.
+	given []bool
 }
 
 // step fills one or two columns of a block, or weighs its draws.
@@ -51,9 +53,15 @@ func (m *Model) newPlan(ctx context.Context, q *Question) (*plan, error) {
 	return m.planWith(ctx, q, bn.Evidence{})
 }
 
-func (m *Model) planWith(ctx context.Context, q *Question, exact bn.Evidence) (*plan, error) {
+func (m *Model) emptyPlan() *plan {
 	count := len(m.net.Nodes)
-	p := &plan{Model: m, tables: map[int]*table{}, priors: map[int]*table{}, hasState: make([]bool, count), hasValue: make([]bool, count), informed: make([]bool, count)}
+	return &plan{Model: m, tables: map[int]*table{}, priors: map[int]*table{}, hasState: make([]bool, count), hasValue: make([]bool, count), informed: make([]bool, count)}
+}
+
+func (p *plan) isGiven(v int) bool { return p.given != nil && p.given[v] }
+
+func (m *Model) planWith(ctx context.Context, q *Question, exact bn.Evidence) (*plan, error) {
+	p := m.emptyPlan()
 	if err := p.index(q); err != nil {
 		return nil, err
 	}
@@ -159,7 +167,7 @@ func (p *plan) needState(v int) {
 	node := &p.net.Nodes[v]
 	state, observed := p.observed[v]
 	switch {
-	case node.Size() == 1:
+	case node.Size() == 1 || p.isGiven(v):
 		return
 	case p.amounts[v].computed():
 		p.needValue(v)
@@ -200,6 +208,9 @@ func (p *plan) needValue(v int) {
 		return
 	}
 	p.hasValue[v] = true
+	if p.isGiven(v) {
+		return
+	}
 	a := &p.amounts[v]
 	value, seen := p.values[v]
 	exactly := seen && value.Low == value.High
@@ -290,7 +301,7 @@ func (p *plan) favourRareStates(unweighted bool) {
 		rare += t.statesBelow(mostFavour)
 	}
 	for v, a := range p.amounts {
-		if p.hasValue[v] && a.Formula != nil {
+		if p.hasValue[v] && a.Formula != nil && !p.isGiven(v) {
 			rare += a.Formula.Counts
 		}
 	}

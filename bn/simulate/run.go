@@ -13,6 +13,7 @@ import (
 	"github.com/credence/credence/bn/formula"
 	"github.com/credence/credence/bn/internal/points"
 	"github.com/credence/credence/internal/parallel"
+	"github.com/credence/credence/internal/simd"
 )
 
 const (
@@ -190,7 +191,7 @@ func (r *run) sample(ctx context.Context, how method, pilot [][]float64) (*Resul
 	r.start(pilot)
 	draws := r.question.draws()
 	// Few draws can miss what is rare, and look precise.
-	blocks := cmp.Or(r.question.Blocks, 1+count(draws >= DefaultDraws/4))
+	blocks := cmp.Or(r.question.Blocks, 1+simd.One(draws >= DefaultDraws/4))
 	for done := 0; ; blocks = grow(blocks) {
 		err := parallel.ForWorker(ctx, len(r.tallies), func(worker, replicate int) error {
 			return r.extend(ctx, how, r.worker(worker), replicate, done, blocks)

@@ -4,8 +4,11 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/credence/credence/bn"
 	"github.com/credence/credence/bn/formula"
+	"github.com/credence/credence/internal/simd"
 )
 
 // table draws a discrete node's states, a column at a time.
@@ -38,15 +41,30 @@ func (t *table) statesBelow(chance float64) (most int) {
 	for row := range slices.Chunk(t.chances, t.size) {
 		rare := 0
 		for _, p := range row {
-			rare += count(p > 0 && p < chance)
+			rare += simd.One(p > 0 && p < chance)
 		}
 		most = max(most, rare)
 	}
 	return most
 }
 
+// certainStates returns each row's state if no row leaves any to chance, as with a decision, and else nil.
+func (t *table) certainStates() (states []int32) {
+	for row := range slices.Chunk(t.chances, t.size) {
+		state := slices.Index(row, 1)
+		if state < 0 || floats.Count(func(p float64) bool { return p > 0 }, row) > 1 {
+			return nil
+		}
+		states = append(states, int32(state))
+	}
+	return states
+}
+
 // favour readies the table for drawing, with every possible state at about the least chance or more.
 func (t *table) favour(least float64) {
+	if t.function == nil {
+		t.function = t.certainStates()
+	}
 	t.upTo = make([]float64, len(t.chances))
 	if t.statesBelow(least) > 0 {
 		t.ratios = make([]float64, len(t.chances))
@@ -98,17 +116,22 @@ func (t *table) draw(w *worker, states []int32, at formula.Draws) {
 	}
 	shares := w.shares[:len(rows)]
 	at.Points.Shares(shares, at.First, at.Rows)
-	for i, row := range rows {
-		state := 0
-		for _, upTo := range t.upTo[int(row)*t.size:][:t.size-1] {
-			state += count(upTo <= shares[i])
-		}
-		states[i] = int32(state)
+	clear(states[:len(rows)])
+	for state := range t.size - 1 {
+		countPassed(states, rows, shares, t.upTo[state:], t.size)
 	}
 	if t.ratios != nil {
 		for i, row := range rows {
 			w.Ratios[at.Rows[i]] *= t.ratios[int(row)*t.size+int(states[i])]
 		}
+	}
+}
+
+// countPassed adds 1 to the state of each draw whose share reaches its row's number in a column of a table.
+func countPassed(states, rows []int32, shares, column []float64, stride int) {
+	states, shares = states[:len(rows)], shares[:len(rows)]
+	for i, row := range rows {
+		states[i] += int32(simd.One(column[int(row)*stride] <= shares[i]))
 	}
 }
 
@@ -131,12 +154,4 @@ func (t *table) observe(state int) step {
 		logs[row] = math.Log(t.chances[row*t.size+state])
 	}
 	return func(w *worker) { w.weighBy(t.rows(w, w.at(0).Rows), logs) }
-}
-
-// count is 1 for true. The compiler does it without a jump.
-func count(holds bool) int {
-	if holds {
-		return 1
-	}
-	return 0
 }

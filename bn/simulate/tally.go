@@ -78,13 +78,18 @@ func (r *run) newTally(replicate int) *tally {
 	return t
 }
 
-// count adds the worker's block to a tally.
-func (r *run) count(t *tally, w *worker) {
+// addWeights completes the weights of a worker's block, and adds them up.
+func (t *tally) addWeights(w *worker) {
 	floats.Mul(w.weights, w.Ratios)
 	t.faults.add(w, w.weights)
 	t.draws += BlockSize
 	t.weight += floats.Sum(w.weights)
 	t.squares += simd.Dot(w.weights, w.weights)
+}
+
+// count adds the worker's block to a tally.
+func (r *run) count(t *tally, w *worker) {
+	t.addWeights(w)
 	if w.ranges == nil {
 		w.ranges = make([][]extremes, len(r.grids))
 	}
@@ -92,7 +97,7 @@ func (r *run) count(t *tally, w *worker) {
 		if sums := t.states[i]; len(sums) > 1 {
 			for row, state := range w.States[v] {
 				sums[state].weight += w.weights[row]
-				sums[state].draws += float64(count(w.weights[row] > 0))
+				sums[state].draws += float64(simd.One(w.weights[row] > 0))
 			}
 		}
 		if g := r.grids[i]; g != nil {

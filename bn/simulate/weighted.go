@@ -41,7 +41,7 @@ func (r *run) probe(ctx context.Context) (*weighting, error) {
 		w.weigh(w.use(r.seed(Replicates), block))
 		for row, log := range w.logLikelihood {
 			logs[block*BlockSize+row] = log
-			p.weights[block*BlockSize+row] = w.Ratios[row] * float64(count(w.gap[row] == 0 && !w.faulty(row)))
+			p.weights[block*BlockSize+row] = w.Ratios[row] * float64(simd.One(w.gap[row] == 0 && !w.faulty(row)))
 		}
 		w.complete(&w.sobol)
 		r.keep(p.values, w, block)
@@ -126,7 +126,7 @@ func (p *weighting) next(_ context.Context, w *worker, t *tally, replicate, bloc
 	copy(w.weights, w.logLikelihood)
 	p.toLikelihoods(w.weights)
 	for row, gap := range w.gap {
-		w.Ratios[row] *= float64(count(gap == 0))
+		w.Ratios[row] *= float64(simd.One(gap == 0))
 	}
 	t.dropUnweighed(w)
 	floats.Mul(w.weights, w.Ratios)

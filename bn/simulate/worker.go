@@ -45,6 +45,9 @@ func (p *plan) newWorker() *worker {
 	onlyState := make([]int32, BlockSize)
 	for v := range p.net.Nodes {
 		w.States[v] = onlyState
+		if p.isGiven(v) {
+			continue
+		}
 		if p.net.Nodes[v].Size() > 1 && (p.hasState[v] || p.hasValue[v]) {
 			w.States[v] = make([]int32, BlockSize)
 		}

@@ -121,24 +121,26 @@ func Advise(ctx context.Context, p *elicit.Panel, question Question) (*Advice, e
 	if err := a.check(); err != nil {
 		return nil, err
 	}
-	var err error
-	if a.solver, err = a.newSolver(p, a.evidence, question.Samples); err != nil {
+	d, err := a.newDiagram(p, a.evidence, question.Samples)
+	if err != nil {
 		return nil, err
 	}
+	d.FoundOut = question.FindOut
+	a.solver = influence.NewSolver(d)
 	if err := a.advise(ctx); err != nil {
 		return nil, p.DiagramFault(ctx, a.solver.Diagram, err)
 	}
 	return a.Advice, nil
 }
 
-func (a *adviser) newSolver(p *elicit.Panel, evidence bn.Evidence, draws int, further ...int) (*influence.Solver, error) {
+func (a *adviser) newDiagram(p *elicit.Panel, evidence bn.Evidence, draws int, further ...int) (*influence.Diagram, error) {
 	d, err := p.Diagram(evidence, further...)
 	if err != nil {
 		return nil, err
 	}
 	d.Seed = a.Question.Seed
 	d.Draws = draws
-	return influence.NewSolver(d), nil
+	return d, nil
 }
 
 func (a *adviser) check() error {

@@ -282,3 +282,30 @@ func TestFaultyDecisionsAndGoals(t *testing.T) {
 		}
 	}
 }
+
+// Of more answers than are tried, only the last node's is wide enough to change the choice.
+func TestTippingFindsTheOneAnswerAmongMany(t *testing.T) {
+	const parts = 70
+	nodes, estimates, sum := "", "", "Wide"
+	for i := range parts {
+		nodes += fmt.Sprintf("  P%d: {unit: days}\n", i)
+		estimates += fmt.Sprintf("      P%d: {p10: 9.9, p50: 10, p90: 10.1}\n", i)
+		sum += fmt.Sprintf(" + P%d", i)
+	}
+	text := fmt.Sprintf(`nodes:
+%s  Wide: {unit: days}
+  Buy: {states: [no, yes], decision: true}
+  Cost: {goal: minimize, formula: 'if(Buy, 840, %s)'}
+experts:
+  e:
+    estimates:
+%s      Wide: {p10: 80, p50: 100, p90: 125}
+`, nodes, sum, estimates)
+	p := panelOf(t, text)
+	tipping := advise(t, p, decide.Question{Sensitivity: true, FindOut: []int{}}).Tipping
+	if tipping.Untried == 0 || tipping.Answer == nil || p.Model.Nodes[tipping.Answer.Node].Name != "Wide" {
+		t.Fatalf("got %+v", tipping)
+	}
+	// The parts come to 700, and the mean of Wide lies a little above its median.
+	AssertNear(t, "the median that tips", 3, []float64{tipping.Moved.Value}, 138)
+}

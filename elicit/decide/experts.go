@@ -27,10 +27,7 @@ func (a *adviser) hearExperts(ctx context.Context) error {
 	}
 	a.Experts = make([]View, len(members))
 	return parallel.For(ctx, len(members), func(i int) (err error) {
-		alone := *a.solver.Diagram
-		alone.Members = []influence.Member{members[i]}
-		alone.Members[0].Share = 1
-		a.Experts[i], err = a.viewOf(ctx, influence.NewSolver(&alone))
+		a.Experts[i], err = a.viewOf(ctx, a.solver.Alone(i))
 		if err == bn.ErrImpossible || err == simulate.ErrNoSample {
 			a.Experts[i] = View{RuledOut: true}
 			return nil

@@ -13,6 +13,7 @@ import (
 
 	"github.com/credence/credence/bn/formula"
 	"github.com/credence/credence/bn/influence"
+	"github.com/credence/credence/bn/simulate"
 	"github.com/credence/credence/elicit"
 	"github.com/credence/credence/internal/parallel"
 )
@@ -21,6 +22,9 @@ const (
 	// mostValuable is how many nodes are listed unless the question names some, and maxCandidates how many are tried for that.
 	mostValuable  = 5
 	maxCandidates = 100
+	// candidatesAtOnce bounds the memory for their draws. More than fullyDrawn share the usual draws among them.
+	candidatesAtOnce = 25
+	fullyDrawn       = 3
 	// bandDraws place the bands by which an amount is found out.
 	bandDraws = 10_000
 )
@@ -56,16 +60,21 @@ func (a *adviser) findWorths(ctx context.Context) (err error) {
 	a.Untried = max(len(candidates)-maxCandidates, 0)
 	candidates = candidates[:len(candidates)-a.Untried]
 	if a.Sampled && len(candidates) > 2*mostValuable {
-		rough, err := a.worths(ctx, candidates, roughDraws)
-		if err != nil {
-			return err
+		var rough []Worth
+		for some := range slices.Chunk(candidates, candidatesAtOnce) {
+			worths, err := a.worths(ctx, some, roughDraws)
+			if err != nil {
+				return err
+			}
+			rough = append(rough, worths...)
 		}
 		candidates = nil
 		for _, worth := range greatest(rough, 2*mostValuable) {
 			candidates = append(candidates, worth.Node)
 		}
 	}
-	all, err := a.worths(ctx, candidates, a.Question.Samples)
+	draws := cmp.Or(a.Question.Samples, simulate.DefaultDraws*fullyDrawn/max(len(candidates), fullyDrawn))
+	all, err := a.worths(ctx, candidates, draws)
 	a.Information = slices.DeleteFunc(greatest(all, mostValuable), func(w Worth) bool { return w.Value == 0 })
 	return err
 }
@@ -118,13 +127,17 @@ func (a *adviser) worths(ctx context.Context, nodes []int, draws int) ([]Worth, 
 	}
 	newBaseline := func(further ...int) func() (baseline, error) {
 		return sync.OnceValues(func() (b baseline, err error) {
-			if p == a.Panel && draws == a.Question.Samples && p.Samples(a.evidence, further) == a.Sampled {
+			isExact := !a.Sampled && !p.Samples(a.evidence, further)
+			if p == a.Panel && (isExact || a.Sampled && a.Question.FindOut != nil) {
 				return baseline{a.solver, a.policy, a.value}, nil
 			}
-			b.policy = a.policy
-			if b.Solver, err = a.newSolver(p, a.evidence, draws, further...); err == nil {
-				b.value, err = b.Evaluate(ctx, b.policy)
+			d, err := a.newDiagram(p, a.evidence, draws, further...)
+			if err != nil {
+				return b, err
 			}
+			d.FoundOut = further
+			b = baseline{Solver: influence.NewSolver(d), policy: a.policy}
+			b.value, err = b.Evaluate(ctx, b.policy)
 			return b, err
 		})
 	}

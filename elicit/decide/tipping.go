@@ -1,7 +1,6 @@
 package decide
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -16,8 +15,6 @@ import (
 const (
 	// MaxSteps is how far an answer is moved, in the steps of [elicit.Expert.Nudged].
 	MaxSteps = 6
-	// maxTrials bounds the answers that are tried, times the members whose networks each trial solves.
-	maxTrials = 4000
 )
 
 // Tipping is the outcome of moving one answer at a time until the first choice changes.
@@ -42,50 +39,26 @@ type Answer struct {
 	State    int
 }
 
-// answers lists those that can bear on the choice, with the heaviest experts first.
-func (a *adviser) answers() (all []Answer) {
-	p, m := a.Panel, a.Panel.Model
-	for v, relevant := range p.Ancestors(append(a.informed(), m.Goals()...)) {
-		n := &m.Nodes[v]
-		if !relevant || p.IsSet(v) {
-			continue
-		}
-		if n.Table() != nil && len(n.Parents) == 0 && a.evidence.StateOf(v) < 0 {
-			chances := p.Members[0].Conditionals[v].Table
-			for state := range chances {
-				// Of two states, moving one is moving the other.
-				if len(chances) > 2 || state == n.Positive() {
-					all = append(all, Answer{Node: v, Estimate: elicit.Estimate{Chances: chances}, State: state})
-				}
-			}
-		}
-		for _, expert := range p.Authors(v) {
-			for slot, estimate := range expert.Answers[v].All() {
-				all = append(all, Answer{Node: v, Expert: expert, Slot: slot, Estimate: *estimate})
-			}
-		}
+// move returns an answer some steps on, and the solver that goes by it in place of the unmoved one.
+func (a *adviser) move(answer *Answer, steps float64, unmoved *influence.Solver) (elicit.Estimate, *influence.Solver, error) {
+	moved, p, evidence, err := a.moved(answer, steps)
+	if err != nil {
+		return moved, nil, err
 	}
-	weight := func(answer Answer) float64 {
-		if answer.Expert == nil {
-			return math.Inf(1)
-		}
-		return answer.Expert.Weight
+	d, err := a.newDiagram(p, evidence, unmoved.Draws)
+	if err != nil {
+		return moved, nil, err
 	}
-	slices.SortStableFunc(all, func(x, y Answer) int { return cmp.Compare(weight(y), weight(x)) })
-	return all
+	return moved, unmoved.Changed(d, func(member int) bool { return a.uses(member, answer) }), nil
 }
 
-// move returns an answer some steps on, and the solver that goes by it.
-func (a *adviser) move(answer *Answer, steps float64, draws int) (elicit.Estimate, *influence.Solver, error) {
+// moved returns an answer some steps on, with the panel and the evidence that stand for that.
+func (a *adviser) moved(answer *Answer, steps float64) (elicit.Estimate, *elicit.Panel, bn.Evidence, error) {
 	p, evidence := a.Panel, a.evidence
 	if answer.Expert != nil {
 		moved := answer.Expert.Nudged(&p.Model.Nodes[answer.Node], answer.Estimate, steps)
 		changed, err := p.WithAnswer(answer.Expert, answer.Node, answer.Slot, moved)
-		if err != nil {
-			return moved, nil, err
-		}
-		solver, err := a.newSolver(changed, evidence, draws)
-		return moved, solver, err
+		return moved, changed, evidence, err
 	}
 	// A likelihood on a root that all members share changes its chances, and nothing else.
 	ratios := slices.Repeat([]float64{1}, len(answer.Estimate.Chances))
@@ -93,13 +66,12 @@ func (a *adviser) move(answer *Answer, steps float64, draws int) (elicit.Estimat
 	evidence.Likelihoods = append(slices.Clip(evidence.Likelihoods), bn.Likelihood{Node: answer.Node, Ratios: ratios})
 	chances := floats.MulTo(make([]float64, len(ratios)), ratios, answer.Estimate.Chances)
 	floats.Scale(1/floats.Sum(chances), chances)
-	solver, err := a.newSolver(p, evidence, draws)
-	return elicit.Estimate{Chances: chances}, solver, err
+	return elicit.Estimate{Chances: chances}, p, evidence, nil
 }
 
 // tips reports whether moving an answer changes the first choice. One that breaks the model does not.
-func (a *adviser) tips(ctx context.Context, answer *Answer, steps float64, draws int) bool {
-	_, solver, err := a.move(answer, steps, draws)
+func (a *adviser) tips(ctx context.Context, answer *Answer, steps float64, unmoved *influence.Solver) bool {
+	_, solver, err := a.move(answer, steps, unmoved)
 	if err != nil {
 		return false
 	}
@@ -108,10 +80,10 @@ func (a *adviser) tips(ctx context.Context, answer *Answer, steps float64, draws
 }
 
 // narrow bisects toward the fewest steps that tip the choice, starting from some that do.
-func (a *adviser) narrow(ctx context.Context, answer *Answer, tipping float64, draws, halvings int) float64 {
+func (a *adviser) narrow(ctx context.Context, answer *Answer, tipping float64, unmoved *influence.Solver, halvings int) float64 {
 	holding := 0.0
 	for range halvings {
-		if middle := (holding + tipping) / 2; a.tips(ctx, answer, middle, draws) {
+		if middle := (holding + tipping) / 2; a.tips(ctx, answer, middle, unmoved) {
 			tipping = middle
 		} else {
 			holding = middle
@@ -120,19 +92,28 @@ func (a *adviser) narrow(ctx context.Context, answer *Answer, tipping float64, d
 	return tipping
 }
 
+func (a *adviser) solverWith(draws int) *influence.Solver {
+	d := *a.solver.Diagram
+	d.Draws, d.FoundOut = draws, nil
+	return influence.NewSolver(&d)
+}
+
 // findTipping tries each answer only at the fewest steps so far, so that most take one trial in each direction.
 func (a *adviser) findTipping(ctx context.Context) error {
 	const roughHalvings, fineHalvings, fineDraws = 7, 12, 100_000
-	all := a.answers()
-	t := &Tipping{Tried: min(len(all), max(maxTrials/len(a.Panel.Members), 1)), Steps: MaxSteps}
-	t.Untried = len(all) - t.Tried
+	all, untried, err := a.answersToTry(ctx)
+	if err != nil {
+		return err
+	}
+	t := &Tipping{Tried: len(all), Untried: untried, Steps: MaxSteps}
 	a.Tipping = t
+	rough, fine := a.solverWith(roughDraws), a.solverWith(fineDraws)
 	for i := range t.Tried {
 		for _, sign := range []float64{-1, 1} {
 			const clearlyFewer = 0.99
-			if steps := sign * math.Abs(t.Steps) * clearlyFewer; a.tips(ctx, &all[i], steps, roughDraws) {
+			if steps := sign * math.Abs(t.Steps) * clearlyFewer; a.tips(ctx, &all[i], steps, rough) {
 				t.Answer = &all[i]
-				t.Steps = a.narrow(ctx, t.Answer, steps, roughDraws, roughHalvings)
+				t.Steps = a.narrow(ctx, t.Answer, steps, rough, roughHalvings)
 			}
 		}
 	}
@@ -141,8 +122,8 @@ func (a *adviser) findTipping(ctx context.Context) error {
 	}
 	// The rough draws may have tipped a little early.
 	const margin = 1.25
-	t.Steps = a.narrow(ctx, t.Answer, margin*t.Steps, fineDraws, fineHalvings)
-	moved, solver, err := a.move(t.Answer, t.Steps, fineDraws)
+	t.Steps = a.narrow(ctx, t.Answer, margin*t.Steps, fine, fineHalvings)
+	moved, solver, err := a.move(t.Answer, t.Steps, fine)
 	if err != nil {
 		return err
 	}

@@ -5,12 +5,12 @@ import (
 	"context"
 	"math"
 	"slices"
-	"sort"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/credence/credence/bn/simulate"
 	"github.com/credence/credence/elicit"
+	"github.com/credence/credence/internal/simd"
 )
 
 // SpreadShare is the part of the measure's variance that would go if one node were known:
@@ -109,7 +109,7 @@ func (s *sampler) count(t *spreadTally, inputs []*input, block *simulate.Block) 
 		for row, weight := range block.Weights {
 			class := int(block.States[in.node][row])
 			if in.cuts != nil {
-				class = sort.SearchFloat64s(in.cuts, block.Values[in.node][row])
+				class = simd.CountBelow(in.cuts, block.Values[in.node][row])
 			}
 			t.classes[i][class].weight += weight
 			t.classes[i][class].sum += weight * distances[row]
@@ -218,7 +218,7 @@ func (in *input) swing(value float64) Swing {
 	}
 	for _, share := range []float64{0.1, 0.9} {
 		at := in.curve.Quantile(share)
-		try(sort.SearchFloat64s(in.cuts, at), -1, at)
+		try(simd.CountBelow(in.cuts, at), -1, at)
 	}
 	if swing.Low > swing.High {
 		swing = Swing{Node: in.node, LowState: -1, HighState: -1, Low: value, High: value}

@@ -40,3 +40,21 @@ func bestGainGo(top, own float64, x, down, diagonal, row []float64, start, posit
 	}
 	return position
 }
+
+// CountBelow returns how many of the sorted values, of which there is at least one, are
+// below v. Unlike slices.BinarySearch, it has no branch that depends on the data.
+func CountBelow(sorted []float64, v float64) int {
+	at := 0
+	for n := len(sorted); n > 1; n -= n / 2 {
+		at += n / 2 & -One(sorted[at+n/2] < v)
+	}
+	return at + One(sorted[at] < v)
+}
+
+// One is 1 for true. It compiles to an instruction, not to a branch that would be mispredicted.
+func One(holds bool) int {
+	if holds {
+		return 1
+	}
+	return 0
+}

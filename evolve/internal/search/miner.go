@@ -11,9 +11,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/credence/credence/table"
-
 	"github.com/credence/credence/evolve/internal/bitset"
+	"github.com/credence/credence/table"
 )
 
 // SampleRows is the most modules that the search for a rule sees.

@@ -6,9 +6,8 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/credence/credence/internal/parallel"
-
 	"github.com/credence/credence/evolve/internal/bitset"
+	"github.com/credence/credence/internal/parallel"
 )
 
 const (

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/credence/credence/internal/parallel"
+	"github.com/credence/credence/internal/simd"
 	"github.com/credence/credence/models/learner"
 )
 
@@ -50,29 +51,11 @@ func binColumn(values []float64) column {
 	tops := binTops(values)
 	c := column{make([]uint8, len(values)), slices.Clone(tops), tops, false}
 	for i, v := range values {
-		bin := countBelow(tops, v)
+		bin := simd.CountBelow(tops, v)
 		c.bins[i] = uint8(bin)
 		c.low[bin] = min(c.low[bin], v)
 	}
 	return c
-}
-
-// countBelow returns how many of the sorted values, of which there is at least one, are
-// below v. Unlike slices.BinarySearch, it has no branch that depends on the data.
-func countBelow(sorted []float64, v float64) int {
-	at := 0
-	for n := len(sorted); n > 1; n -= n / 2 {
-		at += n / 2 & -int(oneIf(sorted[at+n/2] < v))
-	}
-	return at + int(oneIf(sorted[at] < v))
-}
-
-// oneIf compiles to an instruction, not to a branch that would be mispredicted.
-func oneIf(condition bool) uint8 {
-	if condition {
-		return 1
-	}
-	return 0
 }
 
 // binTops returns the greatest value of each bin. Bins hold about equally many rows.
@@ -116,7 +99,7 @@ func topsOf(values []float64) []float64 {
 	slices.Sort(values)
 	distinct := 1
 	for i, v := range values[1:] {
-		distinct += int(oneIf(v != values[i]))
+		distinct += simd.One(v != values[i])
 	}
 	var tops []float64
 	for len(values) > 0 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/credence/credence/internal/parallel"
+	"github.com/credence/credence/internal/simd"
 )
 
 const (
@@ -101,7 +102,7 @@ func (g *Grower) draw() ([]sample, tally) {
 		}
 		samples[n] = sample{y * float64(weight), uint32(i), weight}
 		total.sum += samples[n].sum
-		n += int(oneIf(weight > 0))
+		n += simd.One(weight > 0)
 	}
 	total.counts = uint64(n)*oneRow | uint64(len(samples))
 	return samples[:n], total

@@ -3,6 +3,8 @@ package tree
 import (
 	"math"
 	"math/bits"
+
+	"github.com/credence/credence/internal/simd"
 )
 
 // sample is a row as one tree sees it.
@@ -172,7 +174,7 @@ func (s *search) tryRandomCut(j int, c *column, samples []sample, share float64)
 	if s.offer(c.tallyUpTo(threshold, samples)) {
 		bin := first
 		for n := last - first; n > 1; n -= n / 2 {
-			bin += n / 2 & -int(oneIf(c.low[bin+n/2] <= threshold))
+			bin += n / 2 & -simd.One(c.low[bin+n/2] <= threshold)
 		}
 		// The rows of one bin stay together.
 		s.best.column, s.best.bin, s.best.threshold = j, uint8(bin), max(threshold, c.high[bin])
@@ -200,7 +202,7 @@ func (c *column) tallyUpTo(threshold float64, samples []sample) tally {
 	var t tally
 	bins, low := c.bins, c.low
 	for _, s := range samples {
-		mask := -uint64(oneIf(low[bins[s.row]] <= threshold))
+		mask := -uint64(simd.One(low[bins[s.row]] <= threshold))
 		t.sum += math.Float64frombits(math.Float64bits(s.sum) & mask)
 		t.counts += (oneRow | uint64(s.weight)) & mask
 	}
@@ -213,7 +215,7 @@ func partition(last uint8, bins []uint8, samples, spare []sample) {
 	left, right := 0, 0
 	for _, s := range samples {
 		samples[left], spare[right] = s, s
-		goesLeft := int(oneIf(bins[s.row] <= last))
+		goesLeft := simd.One(bins[s.row] <= last)
 		left, right = left+goesLeft, right+1-goesLeft
 	}
 	copy(samples[left:], spare[:right])

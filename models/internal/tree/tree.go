@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/credence/credence/internal/parallel"
+	"github.com/credence/credence/internal/simd"
 	"github.com/credence/credence/models/learner"
 )
 
@@ -123,7 +124,7 @@ func moveToFront(rows []int32, values []float64, threshold float64) int {
 	front := 0
 	for i, row := range rows {
 		rows[i], rows[front] = rows[front], row
-		front += int(oneIf(values[row] <= threshold))
+		front += simd.One(values[row] <= threshold)
 	}
 	return front
 }

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/credence/credence/internal/simd"
 	"github.com/credence/credence/models/internal/learnertest"
 	"github.com/credence/credence/models/learner"
 )
@@ -52,7 +53,7 @@ func fitPlainly(data learner.Data, rows []int, depth, minLeaf int, fitted []floa
 		for cut := 0.5; cut < 60 && depth > 0; cut++ {
 			var sides [2][]int
 			for _, i := range rows {
-				side := oneIf(column[i] > cut)
+				side := simd.One(column[i] > cut)
 				sides[side] = append(sides[side], i)
 			}
 			left, right := sum(sides[0]), sum(sides[1])

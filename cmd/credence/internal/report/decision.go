@@ -259,7 +259,11 @@ func (a Advice) notes() (notes []string) {
 		notes = append(notes, fmt.Sprintf("The %s farthest from the goals were not tried for finding out; --find-out names any.", number.Count(a.Untried, "node")))
 	}
 	if a.Tipping != nil && a.Tipping.Untried > 0 {
-		notes = append(notes, fmt.Sprintf("%s of the lightest experts were not moved; --expert tries those of one.", number.Count(a.Tipping.Untried, "answer")))
+		which := "of the lightest experts"
+		if a.Sampled {
+			which = "that seem to matter less"
+		}
+		notes = append(notes, fmt.Sprintf("%s %s were not moved; --expert tries those of one.", number.Count(a.Tipping.Untried, "answer"), which))
 	}
 	return notes
 }

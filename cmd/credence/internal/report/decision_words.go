@@ -151,7 +151,11 @@ func (a Advice) tippingSentence() string {
 	case t == nil || t.Tried == 0:
 		return ""
 	case t.Answer == nil:
-		return fmt.Sprintf("No one answer changes the first choice, even if it moves by %d times its spread, or its odds by a factor of %d.", decide.MaxSteps, 1<<decide.MaxSteps)
+		none := "No one answer"
+		if t.Untried > 0 {
+			none = "None of the " + number.Count(t.Tried, "answer") + " that were tried"
+		}
+		return fmt.Sprintf("%s changes the first choice, even if it moves by %d times its spread, or its odds by a factor of %d.", none, decide.MaxSteps, 1<<decide.MaxSteps)
 	}
 	question, now, moved := a.tippingWords()
 	return fmt.Sprintf("The choice depends most on %s: at %s instead of %s, the best would be %s.", question, moved, now, a.ruleText(t.First))
