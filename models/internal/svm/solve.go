@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/credence/credence/internal/simd"
+	"github.com/credence/credence/models/internal/linalg"
 	"github.com/credence/credence/models/learner"
 )
 
@@ -210,6 +211,13 @@ func mostEager(residuals, offsets []float64, sign float64, chosen []bool, count 
 	if len(rows) <= count {
 		return rows
 	}
+	// Only the rows up to the last key that is taken need sorting.
+	keys := make([]float64, len(rows))
+	for k, i := range rows {
+		keys[k] = key(i)
+	}
+	last := linalg.Smallest(keys, count-1)
+	rows = slices.DeleteFunc(rows, func(i int) bool { return key(i) > last })
 	slices.SortFunc(rows, func(a, b int) int { return cmp.Or(cmp.Compare(key(a), key(b)), a-b) })
 	return rows[:count]
 }
