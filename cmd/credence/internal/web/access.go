@@ -51,7 +51,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	} else if s.key != nil {
 		token, _, inFolder := strings.Cut(strings.TrimPrefix(r.URL.Path, linkPrefix), "/")
 		var valid bool
-		if who, valid = s.verify(token); !valid {
+		if who, valid = s.verify(token); !valid || !s.admits(who) {
 			http.Error(w, "This link is not valid. Ask the facilitator for yours.", http.StatusForbidden)
 			return
 		} else if !inFolder {

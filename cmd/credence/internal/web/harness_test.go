@@ -2,6 +2,7 @@ package web
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"io"
 	"net/http"
@@ -113,6 +114,11 @@ func (s site) hold(call string, status int) (release func()) {
 
 // as returns the site as an expert's link shows it.
 func (s site) as(expert string) site {
+	if !s.admits(visitor(expert)) {
+		if _, err := s.Invite(context.Background(), expert); err != nil {
+			s.t.Error(err)
+		}
+	}
 	s.url = s.origin + strings.TrimSuffix(s.link(visitor(expert)), "/")
 	return s
 }

@@ -70,6 +70,12 @@ func (s *Server) expertsOf(m *elicit.Model) (all []string) {
 	return all
 }
 
+// admits reports whether a visitor still takes part, so that a link ends with its expert's removal.
+func (s *Server) admits(who visitor) bool {
+	now, _ := s.source.current()
+	return who.facilitates() || slices.Contains(s.expertsOf(now.model), string(who))
+}
+
 // Link is where someone starts, as a path on the server.
 type Link struct {
 	// Expert is empty in the facilitator's link.
