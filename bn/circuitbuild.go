@@ -154,7 +154,7 @@ func (b *circuitBuilder) leaf(x *tensor) []int32 {
 func (b *circuitBuilder) product(x *tensor, first, second []int32) []int32 {
 	axes := b.axesOf([3][]int32{x.scope, b.tree.tensors[x.operands[0]].scope, b.tree.tensors[x.operands[1]].scope})
 	// The terms of one cell then follow each other.
-	summedAxesFirst(axes)
+	summedAxesFirst(axes, 0)
 	var terms [][2]int32
 	walk(axes, [3]int{}, func(at [3]int) bool {
 		p, q := first[at[1]], second[at[2]]

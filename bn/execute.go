@@ -16,27 +16,35 @@ const safeEvidence = 1e-250
 
 // kernel does one op for one combination of its loop's outer axes, on tensors
 // that start at the given places.
-type kernel[T any] func(arena []T, at [3]int, l *loop, writes uint8)
+type kernel[T any] struct {
+	do func(arena []T, at [3]int, l *loop, writes uint8)
+	// folds says that it also does the first outer axis of a loop that folds.
+	folds bool
+}
 
 // execute runs ops on an arena.
-func execute[T any](ctx context.Context, pl *plan, ops []op, arena []T, do kernel[T]) error {
+func execute[T any](ctx context.Context, pl *plan, ops []op, arena []T, k kernel[T]) error {
 	for i := range ops {
 		o := &ops[i]
 		clear(arena[o.at[o.writes]:][:o.size])
-		accumulate(ctx, o, &pl.loops[o.loop], arena, do)
+		accumulate(ctx, o, &pl.loops[o.loop], arena, k)
 	}
 	return ctx.Err()
 }
 
 // accumulate runs one op on top of what its result holds. A long one ends early once ctx is done.
-func accumulate[T any](ctx context.Context, o *op, l *loop, arena []T, do kernel[T]) {
-	if len(l.outer) == 0 {
-		do(arena, o.at, l, o.writes)
+func accumulate[T any](ctx context.Context, o *op, l *loop, arena []T, k kernel[T]) {
+	outer := l.outer
+	if l.folds && k.folds {
+		outer = outer[1:]
+	}
+	if len(outer) == 0 {
+		k.do(arena, o.at, l, o.writes)
 		return
 	}
 	visits := 0
-	walk(l.outer, o.at, func(at [3]int) bool {
-		do(arena, at, l, o.writes)
+	walk(outer, o.at, func(at [3]int) bool {
+		k.do(arena, at, l, o.writes)
 		visits++
 		return visits%1024 != 0 || ctx.Err() == nil
 	})
@@ -53,7 +61,9 @@ func (l *loop) roles(writes uint8) (dst, x, y uint8) {
 }
 
 // sumProduct is the kernel for plain floats.
-func sumProduct(arena []float64, at [3]int, l *loop, writes uint8) {
+var sumProduct = kernel[float64]{do: addProducts, folds: true}
+
+func addProducts(arena []float64, at [3]int, l *loop, writes uint8) {
 	dst, x, y := l.roles(writes)
 	shape := contract.Elementwise
 	if !l.moves[dst] {
@@ -61,12 +71,18 @@ func sumProduct(arena []float64, at [3]int, l *loop, writes uint8) {
 	} else if !l.moves[y] {
 		shape = contract.Scaled
 	}
+	if l.folds {
+		along := &l.outer[0]
+		fold := contract.Fold{Count: int(along.extent), XStride: int(along.strides[x]), YStride: int(along.strides[y])}
+		contract.FoldedRuns(shape, int(l.run), fold, arena[at[dst]:], arena[at[x]:], arena[at[y]:], l.cells[dst], l.cells[x], l.cells[y])
+		return
+	}
 	contract.Runs(shape, int(l.run), arena[at[dst]:], arena[at[x]:], arena[at[y]:], l.cells[dst], l.cells[x], l.cells[y])
 }
 
 // eachCell makes a kernel from the step for one cell.
 func eachCell[T any](step func(sum, a, b T) T) kernel[T] {
-	return func(arena []T, at [3]int, l *loop, writes uint8) {
+	return kernel[T]{do: func(arena []T, at [3]int, l *loop, writes uint8) {
 		dst, x, y := l.roles(writes)
 		for i := range l.cells[0] {
 			to, a, b := at[dst]+int(l.cells[dst][i]), at[x]+int(l.cells[x][i]), at[y]+int(l.cells[y][i])
@@ -75,7 +91,7 @@ func eachCell[T any](step func(sum, a, b T) T) kernel[T] {
 				to, a, b = to+l.step(dst), a+1, b+l.step(y)
 			}
 		}
-	}
+	}}
 }
 
 // step is how far a tensor's offset moves with each element of the run.
@@ -125,8 +141,8 @@ func (p *planner) runPlain(ctx context.Context, part part, answer *Posterior) (u
 func (p *planner) loadArena(size int) []float64 {
 	if cap(p.arena) < size {
 		// Memory costs time when it is first touched, so room for a larger case is cheaper than a second arena.
-		const spare = 1 << 18
-		p.arena = make([]float64, size+min(3*size, spare+size/8))
+		const spare = 1 << 20
+		p.arena = make([]float64, size+min(7*size, spare+size/8))
 	}
 	arena, pl := p.arena[:size], &p.plan
 	arena[pl.places[one].value] = 1

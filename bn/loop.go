@@ -4,18 +4,24 @@ import (
 	"slices"
 )
 
-// maxCells is the length up to which a loop's list of offsets grows.
-const maxCells = 256
+const (
+	// A loop's list of offsets grows up to maxCells or, where each is used for a whole fold, maxFoldedCells.
+	maxCells, maxFoldedCells = 256, 64
+	// foldedWork is the number of multiplications from which an op repays a loop of its own.
+	foldedWork = 4096
+)
 
 // loop visits every combination of the variables of three tensors, on three
 // levels: outer axes, a list of offsets, and a run of neighbouring numbers.
-// The same loop serves a product and the gradients of its operands.
+// Unless it folds, the same loop serves a product and the gradients of its operands.
 type loop struct {
 	outer []axis // innermost first
 	cells [3][]int32
 	run   int32
 	// moves says which tensors advance along the run; at least two do.
 	moves [3]bool
+	// folds says that the written tensor lacks the first outer axis, so that a kernel may sum along it in one go.
+	folds bool
 }
 
 type axis struct {
@@ -68,18 +74,38 @@ func (l *loop) takeRun(axes []axis, limit int) []axis {
 	return axes
 }
 
-// addLoop adds the loop over three dense tensors, the first being the result.
-func (p *planner) addLoop(scopes [3][]int32) int32 {
+// takeFold removes the longest axis that a tensor lacks, if the axes make a large loop.
+func (l *loop) takeFold(axes []axis, writes uint8) (fold axis, rest []axis) {
+	work, longest := int(l.run), -1
+	for i, a := range axes {
+		work *= int(a.extent)
+		if a.strides[writes] == 0 && a.extent > fold.extent {
+			fold, longest = a, i
+		}
+	}
+	l.folds = longest >= 0 && work >= foldedWork
+	if !l.folds {
+		return axis{}, axes
+	}
+	return fold, slices.Delete(axes, longest, longest+1)
+}
+
+// addLoop adds the loop over three dense tensors, the first being the result, for an op that writes one of them.
+func (p *planner) addLoop(scopes [3][]int32, writes uint8) int32 {
 	var l loop
 	axes := p.axesOf(scopes)
-	listed, count := 0, 1
+	var fold axis
+	listed, count, most := 0, 1, maxCells
 	if p.plan.shared {
 		// One list of all cells, from which those that are always zero can be dropped.
 		axes = l.takeRun(axes, 1)
 	} else {
-		axes = l.takeRun(axes, len(axes))
+		fold, axes = l.takeFold(l.takeRun(axes, len(axes)), writes)
 	}
-	for ; listed < len(axes) && (p.plan.shared || count < 16 || count*int(axes[listed].extent) <= maxCells); listed++ {
+	if l.folds {
+		most = maxFoldedCells
+	}
+	for ; listed < len(axes) && (p.plan.shared || count < 16 || count*int(axes[listed].extent) <= most); listed++ {
 		count *= int(axes[listed].extent)
 	}
 	offsets := p.plan.offsets.take(3 * count)
@@ -96,22 +122,26 @@ func (p *planner) addLoop(scopes [3][]int32) int32 {
 		}
 		l.cells[i] = cells
 	}
-	return p.plan.addLoop(l, axes[listed:])
+	outer := axes[listed:]
+	// With the summed axes next to the list, a block of the result is finished while it is in the cache.
+	summedAxesFirst(outer, writes)
+	if l.folds {
+		outer = slices.Insert(outer, 0, fold)
+	}
+	return p.plan.addLoop(l, outer)
 }
 
 func (p *plan) addLoop(l loop, outer []axis) int32 {
 	if len(outer) > 0 {
-		// With the summed axes next to the list, a block of the result is finished while it is in the cache.
 		l.outer = p.outers.clone(outer)
-		summedAxesFirst(l.outer)
 	}
 	p.loops = append(p.loops, l)
 	return int32(len(p.loops) - 1)
 }
 
-// summedAxesFirst moves the axes that the result lacks to the inside.
-func summedAxesFirst(axes []axis) {
-	slices.SortStableFunc(axes, func(a, b axis) int { return int(min(a.strides[0], 1) - min(b.strides[0], 1)) })
+// summedAxesFirst moves the axes that the written tensor lacks to the inside.
+func summedAxesFirst(axes []axis, writes uint8) {
+	slices.SortStableFunc(axes, func(a, b axis) int { return int(min(a.strides[writes], 1) - min(b.strides[writes], 1)) })
 }
 
 // addFunctionLoop adds the loop for result = operand × function. Its list holds
@@ -146,7 +176,9 @@ func (p *planner) addFunctionLoop(result, operand, function *tensor) int32 {
 	l.cells[2] = p.plan.zeros[:len(l.cells[0])]
 	inFunction := func(a axis) bool { return a.strides[2] != 0 }
 	axes = l.takeRun(axes, slices.IndexFunc(axes, inFunction))
-	return p.plan.addLoop(l, slices.DeleteFunc(axes, inFunction))
+	outer := slices.DeleteFunc(axes, inFunction)
+	summedAxesFirst(outer, 0)
+	return p.plan.addLoop(l, outer)
 }
 
 // walk calls visit for each combination of the outer axes, with the three

@@ -53,7 +53,7 @@ func (p *planner) mostProbable(ctx context.Context, evidence Evidence) (*Explana
 		}
 	}
 	for _, o := range p.plan.ops {
-		accumulate(ctx, &o, &p.plan.loops[o.loop], arena, maxSum)
+		accumulate(ctx, &o, &p.plan.loops[o.loop], arena, kernel[float64]{do: maxSum})
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err

@@ -101,7 +101,7 @@ func (p *planner) scheduleProduct(id int) {
 	if b.kind == functionTensor {
 		here.loop = p.addFunctionLoop(x, a, b)
 	} else {
-		here.loop = p.addLoop([3][]int32{x.scope, a.scope, b.scope})
+		here.loop = p.addLoop([3][]int32{x.scope, a.scope, b.scope}, 0)
 	}
 	// A function's place is 0, where the scalar one is.
 	at := [3]int{here.value, pl.places[x.operands[0]].value, pl.places[x.operands[1]].value}
@@ -177,7 +177,8 @@ func (p *planner) scheduleGradients(id int) {
 			there.gradient = pl.allocate(y.size)
 			at := [3]int{here.gradient, pl.places[x.operands[0]].value, pl.places[x.operands[1]].value}
 			at[i+1] = there.gradient
-			pl.ops = append(pl.ops, op{at: at, size: int32(y.size), loop: here.loop, writes: uint8(i + 1)})
+			writes := uint8(i + 1)
+			pl.ops = append(pl.ops, op{at: at, size: int32(y.size), loop: p.gradientLoop(id, writes), writes: writes})
 			p.scheduleReadings(y, there)
 		}
 	}
@@ -195,6 +196,16 @@ func (p *planner) scheduleGradients(id int) {
 	}
 }
 
+// gradientLoop returns the loop for the gradient of one of a product's operands: the product's own, unless that is large.
+func (p *planner) gradientLoop(product int, writes uint8) int32 {
+	x := &p.tree.tensors[product]
+	a, b := &p.tree.tensors[x.operands[0]], &p.tree.tensors[x.operands[1]]
+	if p.plan.shared || b.kind == functionTensor || a.work < foldedWork && !p.plan.loops[p.plan.places[product].loop].folds {
+		return p.plan.places[product].loop
+	}
+	return p.addLoop([3][]int32{x.scope, a.scope, b.scope}, writes)
+}
+
 func (p *planner) scheduleReadings(x *tensor, here *place) {
 	pl := &p.plan
 	for next := here.reading; next != 0; next = pl.readings[next-1].next {
@@ -209,7 +220,7 @@ func (p *planner) scheduleReadings(x *tensor, here *place) {
 		}
 		size := p.tree.cells(scope)
 		r.at, r.size = pl.allocate(size), int(size)
-		loop := p.addLoop([3][]int32{scope, x.scope, x.scope})
+		loop := p.addLoop([3][]int32{scope, x.scope, x.scope}, 0)
 		pl.ops = append(pl.ops, op{at: [3]int{r.at, here.value, here.gradient}, size: int32(size), loop: loop})
 	}
 }

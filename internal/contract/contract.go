@@ -40,3 +40,13 @@ func runsPlain(shape Shape, n int, dst, x, y []float64, dstAt, xAt, yAt []int32)
 		}
 	}
 }
+
+// Fold is an axis that is summed: each run is done Count times, with x and y so much further on each time.
+type Fold struct{ Count, XStride, YStride int }
+
+// foldedPlain is the portable form of FoldedRuns.
+func foldedPlain(shape Shape, n int, fold Fold, dst, x, y []float64, dstAt, xAt, yAt []int32) {
+	for k := range fold.Count {
+		Runs(shape, n, dst, x[k*fold.XStride:], y[k*fold.YStride:], dstAt, xAt, yAt)
+	}
+}

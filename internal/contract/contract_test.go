@@ -29,6 +29,13 @@ func TestRunsMatchesThePlainForm(t *testing.T) {
 			if !slices.Equal(got, want) {
 				t.Fatalf("shape %d, length %d:\n got %v\nwant %v", shape, n, got, want)
 			}
+			fold := Fold{Count: 1 + rng.IntN(5), XStride: rng.IntN(20), YStride: rng.IntN(20)}
+			x, y = append(x, numbers()...), append(y, numbers()...)
+			FoldedRuns(shape, n, fold, got, x, y, at[0], at[1], at[2])
+			foldedPlain(shape, n, fold, want, x, y, at[0], at[1], at[2])
+			if !slices.Equal(got, want) {
+				t.Fatalf("shape %d, length %d, %+v:\n got %v\nwant %v", shape, n, fold, got, want)
+			}
 		}
 	}
 }
@@ -58,6 +65,19 @@ func TestRunsRefusesWhatIsOutOfBounds(t *testing.T) {
 		}
 		if !refuses(shape, 1, [3][]int32{{0, 0}, {0}, {0, 0}}) || !refuses(shape, length+1, [3][]int32{{0}, {0}, {0}}) {
 			t.Errorf("shape %d takes a short list or a long run", shape)
+		}
+	}
+}
+
+func TestFoldedRunsRefusesAStepPastTheEnd(t *testing.T) {
+	refuses := func(fold Fold) (refused bool) {
+		defer func() { refused = recover() != nil }()
+		FoldedRuns(Elementwise, 19, fold, make([]float64, 19), make([]float64, 40), make([]float64, 40), []int32{0}, []int32{1}, []int32{1})
+		return false
+	}
+	for fold, want := range map[Fold]bool{{3, 10, 10}: false, {3, 11, 0}: true, {3, 0, 11}: true, {2, -1, 0}: true} {
+		if refuses(fold) != want {
+			t.Errorf("%+v: refusal is not %v", fold, want)
 		}
 	}
 }

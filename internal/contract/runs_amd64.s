@@ -1,28 +1,7 @@
 //go:build !purego
 
 #include "textflag.h"
-
-// CELL points AX, BX and DX at the runs of dst, x and y for cell R14, which
-// counts up to zero from the lists' ends. It leaves if an offset is out of bounds.
-#define CELL \
-	MOVL (R11)(R14*4), AX; \
-	MOVL (R12)(R14*4), BX; \
-	MOVL (R13)(R14*4), DX; \
-	CMPQ AX, dstLast+72(FP); \
-	JHI  outside;          \
-	CMPQ BX, xLast+80(FP); \
-	JHI  outside;          \
-	CMPQ DX, yLast+88(FP); \
-	JHI  outside;          \
-	LEAQ (R8)(AX*8), AX;   \
-	LEAQ (R9)(BX*8), BX;   \
-	LEAQ (R10)(DX*8), DX
-
-#define NEXT(label) \
-	INCQ R14;  \
-	JNZ  label; \
-	VZEROUPPER; \
-	RET
+#include "cells_amd64.h"
 
 // TAIL finishes a run with two numbers and one, as CX requires. The macros two
 // and single do the arithmetic at offset DI.
@@ -58,18 +37,7 @@ skip1:
 // func runsAVX2(shape Shape, n, cells int, dst, x, y *float64, dstAt, xAt, yAt *int32, dstLast, xLast, yLast int) (ok bool)
 TEXT ·runsAVX2(SB), NOSPLIT, $0-97
 	MOVB $1, ok+96(FP)
-	MOVQ n+8(FP), CX
-	MOVQ cells+16(FP), R14
-	MOVQ dst+24(FP), R8
-	MOVQ x+32(FP), R9
-	MOVQ y+40(FP), R10
-	MOVQ dstAt+48(FP), R11
-	MOVQ xAt+56(FP), R12
-	MOVQ yAt+64(FP), R13
-	LEAQ (R11)(R14*4), R11
-	LEAQ (R12)(R14*4), R12
-	LEAQ (R13)(R14*4), R13
-	NEGQ R14
+	START
 
 	// SI is the bytes of a run that go eight numbers at a time.
 	MOVQ CX, SI
