@@ -61,7 +61,7 @@ type treeCost struct {
 }
 
 // time estimates nanoseconds; fresh memory costs more than arithmetic.
-func (c treeCost) time() float64 { return 1.5*c.work + 6*c.cells }
+func (c treeCost) time() float64 { return 0.6*c.work + 6*c.cells }
 
 // bytes allows for all values, and for the gradients that are alive at one time.
 func (c treeCost) bytes() float64 { return 8 * min(2*c.cells, c.cells+3*c.largest) }
