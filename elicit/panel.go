@@ -209,6 +209,21 @@ func (p *Panel) Parents(node int) []int {
 	return p.Model.ParentNodes(node)
 }
 
+// Neighbours lists each node's parents and children, by the arcs into the children that count.
+func (p *Panel) Neighbours(counts func(child int) bool) [][]int {
+	neighbours := make([][]int, len(p.Model.Nodes))
+	for v := range neighbours {
+		if !counts(v) {
+			continue
+		}
+		for _, parent := range p.Parents(v) {
+			neighbours[v] = append(neighbours[v], parent)
+			neighbours[parent] = append(neighbours[parent], v)
+		}
+	}
+	return neighbours
+}
+
 // Order lists the nodes so that each comes after its [Panel.Parents].
 func (p *Panel) Order() []int {
 	order, _ := bn.ParentsFirst(len(p.Model.Nodes), p.Parents)

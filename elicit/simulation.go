@@ -107,15 +107,7 @@ func (p *Panel) needSampling(evidence bn.Evidence) []bool {
 	m := p.Model
 	weighed := p.sampledEvidence(evidence)
 	informed := p.Ancestors(evidence.AllNodes())
-	neighbours := make([][]int, len(m.Nodes))
-	for v := range m.Nodes {
-		for _, parent := range p.Parents(v) {
-			if informed[v] {
-				neighbours[v] = append(neighbours[v], parent)
-				neighbours[parent] = append(neighbours[parent], v)
-			}
-		}
-	}
+	neighbours := p.Neighbours(func(child int) bool { return informed[child] })
 	needs := make([]bool, len(m.Nodes))
 	depthFirst(weighed, func(v int) []int {
 		needs[v] = true

@@ -87,13 +87,7 @@ func greatest(worths []Worth, count int) []Worth {
 // candidates lists the nodes that could be found out first and are linked to a goal, the nearest first.
 func (a *adviser) candidates() []int {
 	p, m := a.Panel, a.Panel.Model
-	neighbours := make([][]int, len(m.Nodes))
-	for v := range m.Nodes {
-		for _, parent := range p.Parents(v) {
-			neighbours[v] = append(neighbours[v], parent)
-			neighbours[parent] = append(neighbours[parent], v)
-		}
-	}
+	neighbours := p.Neighbours(func(int) bool { return true })
 	linked := m.Goals()
 	seen := make([]bool, len(m.Nodes))
 	for i := 0; i < len(linked); i++ {
