@@ -62,7 +62,7 @@ func (t *training) lossOf(ctx context.Context, folds []fold, settings learner.Se
 }
 
 // tuneOnGrid judges the grid's points in heats, after each of which only the better ones
-// go on (successive halving; Jamieson and Talwalkar, 2016).
+// go on (successive halving).
 func (t *training) tuneOnGrid(ctx context.Context, grid []learner.Settings, folds []fold) (learner.Settings, error) {
 	type entrant struct {
 		settings learner.Settings

@@ -52,7 +52,7 @@ func (t *Table) fill(cells int, tolerance float64) *Table {
 }
 
 // smoothCubic returns the cubic for the cell between y[4] and y[5]. Beside a kink it goes by the knots
-// on one side alone (Harten and others, "essentially non-oscillatory" schemes, 1987).
+// on one side alone, as essentially non-oscillatory schemes do.
 func smoothCubic(y []float64, tolerance float64) [4]float64 {
 	rise := y[5] - y[4]
 	allowed := tolerance*rise + 1e-10*math.Abs(y[4])

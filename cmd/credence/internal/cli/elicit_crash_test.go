@@ -102,6 +102,28 @@ func TestElicitSurvivesBeingKilled(t *testing.T) {
 	credenceWithInput(t, input, "elicit", path, "--expert", "e", "--every-row").succeeds("No question is open")
 }
 
+// Piped answers are saved several at a time, so the file may be ahead of the questions shown.
+func TestElicitSurvivesBeingKilledAmidPipedAnswers(t *testing.T) {
+	path, before := exampleCopy(t, "effort.yaml")
+	credenceWithInput(t, "r 0.5\nquit\n", "elicit", path, "--expert", "e").succeeds()
+	rng, input := rand.New(rand.NewPCG(2, 9)), strings.Repeat("50\n", 10)
+	for saved, kills := 0, 0; saved < 70 && kills < 12; kills++ {
+		var shown strings.Builder
+		process := elicitProcess("plain", input, path, "e", "--every-row")
+		process.Stderr = &shown
+		if err := process.Start(); err != nil {
+			t.Fatal(err)
+		}
+		time.Sleep(time.Duration(rng.IntN(40_000)) * time.Microsecond)
+		_, _ = process.Process.Kill(), process.Wait()
+		questions, now := strings.Count(shown.String(), "From 0 ("), answersIn(t, path)["e"]
+		if now < saved+max(questions-1, 0) || now > saved+10 || !strings.HasPrefix(contentOf(t, path), before) {
+			t.Fatalf("%d answers and %d questions led to:\n%s", saved, questions, contentOf(t, path))
+		}
+		saved = now
+	}
+}
+
 func TestElicitStopsAtAFailingWrite(t *testing.T) {
 	path, before := exampleCopy(t, "effort.yaml")
 	process := elicitProcess("full disk", "r 0.5\n"+strings.Repeat("50\n", 8), path, "e")

@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/credence/credence/cmd/credence/internal/report/document"
 	"github.com/credence/credence/elicit"
@@ -62,10 +63,16 @@ func caseColumns(m *elicit.Model, question elicit.Question) []string {
 	return columns
 }
 
+var csvBuffers = sync.Pool{New: func() any { return bufio.NewWriter(nil) }}
+
 // appendCSV appends cells without a line end.
 func appendCSV(buffer []byte, cells []string) []byte {
 	out := bytes.NewBuffer(buffer)
-	_ = writeCSV(out, func(row func(...string)) { row(cells...) }) // a buffer cannot fail
+	// A CSV writer takes over a buffered one, in place of making its own for each row.
+	buffered := csvBuffers.Get().(*bufio.Writer)
+	defer csvBuffers.Put(buffered)
+	buffered.Reset(out)
+	_ = writeCSV(buffered, func(row func(...string)) { row(cells...) }) // a buffer cannot fail
 	return bytes.TrimSuffix(out.Bytes(), []byte("\n"))
 }
 
