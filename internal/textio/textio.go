@@ -5,6 +5,7 @@ package textio
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -12,15 +13,19 @@ import (
 	"os"
 
 	"github.com/klauspost/compress/gzip"
+
+	"github.com/credence/credence/internal/parallel"
 )
 
 // Decode returns a whole file as UTF-8 without a byte order mark. It may return data itself.
 func Decode(data []byte) ([]byte, error) { return new(Decoder).Decode(data, false) }
 
+const gzipMagic = "\x1f\x8b"
+
 // Unzip returns a reader of r's content, unpacked if r is gzipped.
 func Unzip(r io.Reader) (io.Reader, error) {
 	buffered := bufio.NewReader(r)
-	if magic, _ := buffered.Peek(2); string(magic) == "\x1f\x8b" {
+	if magic, _ := buffered.Peek(2); string(magic) == gzipMagic {
 		return gzip.NewReader(buffered)
 	}
 	return buffered, nil
@@ -70,5 +75,28 @@ func readFile(path string, limit int64) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return ReadAll(file, info.Size(), limit)
+	if !info.Mode().IsRegular() || info.Size() <= partBytes || info.Size() > limit {
+		return ReadAll(file, info.Size(), limit)
+	}
+	content, err := readInParts(file, int(info.Size()))
+	if err == nil && bytes.HasPrefix(content, []byte(gzipMagic)) {
+		return ReadAll(bytes.NewReader(content), info.Size(), limit)
+	}
+	return content, err
+}
+
+// partBytes is how much of a large file one job reads.
+const partBytes = 256 << 10
+
+// readInParts reads on all cores, since most of the time goes into getting fresh memory.
+func readInParts(file *os.File, size int) ([]byte, error) {
+	content := make([]byte, size)
+	return content, parallel.For(context.Background(), (size+partBytes-1)/partBytes, func(i int) error {
+		start := i * partBytes
+		_, err := file.ReadAt(content[start:min(start+partBytes, size)], int64(start))
+		if err == io.EOF {
+			return errors.New("it became shorter while it was read")
+		}
+		return err
+	})
 }
