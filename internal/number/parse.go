@@ -4,7 +4,10 @@ package number
 
 import (
 	"encoding/binary"
+	"math"
 	"math/bits"
+
+	"github.com/credence/credence/internal/simd"
 )
 
 var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
@@ -18,10 +21,12 @@ func Scan[T string | []byte](text T) (value float64, length int) { return ScanMa
 
 // ScanMarked is Scan with the given decimal mark.
 func ScanMarked[T string | []byte](text T, mark byte) (value float64, length int) {
-	i, decimals := 0, 0
-	if len(text) > 0 && (text[0] == '-' || text[0] == '+') {
-		i++
+	if len(text) == 0 {
+		return 0, 0
 	}
+	// A column's signs cannot be predicted, so no branch depends on them.
+	negative := simd.One(text[0] == '-')
+	i, decimals := negative|simd.One(text[0] == '+'), 0
 	var mantissa, overflow uint64
 	start := i
 	for ; i < len(text) && text[i]-'0' < 10; i++ {
@@ -56,10 +61,7 @@ func ScanMarked[T string | []byte](text T, mark byte) (value float64, length int
 		// Up to 15 digits, both operands are exact and the one division rounds correctly.
 		value = float64(int64(mantissa)) / powersOfTen[decimals]
 	}
-	if text[0] == '-' && i > 0 {
-		value = -value
-	}
-	return value, i
+	return math.Float64frombits(math.Float64bits(value) | uint64(negative)<<63), i
 }
 
 // wordAt returns eight bytes of text, the first in the lowest place, with zeros past its end.
