@@ -112,7 +112,7 @@ func (e *Engine) Network() *Network { return e.net }
 func (e *Engine) Posterior(ctx context.Context, evidence Evidence, nodes ...int) (*Posterior, error) {
 	prepare := e.all
 	if len(nodes) > 0 {
-		prepare = func() (*Query, error) { return e.Prepare(Want{Nodes: nodes}, 1) }
+		prepare = func() (*Query, error) { return e.Prepare(Want{Nodes: nodes}, 0) }
 	}
 	query, err := prepare()
 	if err != nil {

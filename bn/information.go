@@ -19,7 +19,7 @@ func (e *Engine) MutualInformation(ctx context.Context, evidence Evidence, targe
 		return nil, err
 	}
 	chances := base.Marginal(target)
-	q, err := e.Prepare(base.query.want, 1)
+	q, err := e.Prepare(base.query.want, 0)
 	if err != nil {
 		return nil, err
 	}

@@ -60,6 +60,7 @@ func planShared(e *Engine, want Want, cases int) *sharedPlan {
 	p.tree.build(&p.factors, best.order, true)
 	p.schedule(want, true)
 	s := &sharedPlan{planner: p, indicators: make([]int, len(e.sizes))}
+	p.arena = make([]float64, p.plan.size) // no larger case follows, so it needs no spare room
 	arena := p.loadArena(p.plan.size)
 	for id, x := range p.tree.tensors {
 		if x.kind == indicatorTensor {
