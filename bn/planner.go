@@ -170,7 +170,7 @@ func (p *planner) search(ctx context.Context, want Want, runs float64) (part, er
 	const (
 		maxTries = 200
 		// Searching may take this share of the time that the best plan so far would take.
-		share    = 0.1
+		share    = 0.05
 		maxSpent = 1e9 // nanoseconds
 		// A plan this many times over the memory limit, after each heuristic has had a try, stays over it.
 		hopelessFactor = 100

@@ -12,10 +12,8 @@ import (
 	"github.com/credence/credence/elicit"
 )
 
-const (
-	// MaxSteps is how far an answer is moved, in the steps of [elicit.Expert.Nudged].
-	MaxSteps = 6
-)
+// MaxSteps is how far an answer is moved, in the steps of [elicit.Expert.Nudged].
+const MaxSteps = 6
 
 // Tipping is the outcome of moving one answer at a time until the first choice changes.
 type Tipping struct {
