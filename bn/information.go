@@ -19,10 +19,7 @@ func (e *Engine) MutualInformation(ctx context.Context, evidence Evidence, targe
 		return nil, err
 	}
 	chances := base.Marginal(target)
-	q, err := e.Prepare(base.query.want, 0)
-	if err != nil {
-		return nil, err
-	}
+	q := base.query
 	// A fixed number of streams fixes the order of every sum.
 	const maxStreams = 8
 	sums := make([][]float64, min(len(chances), maxStreams))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/credence/credence/bn/simulate"
 	"github.com/credence/credence/elicit/internal/shape"
+	"github.com/credence/credence/internal/simd"
 )
 
 // amount tells the sampler where the node's value comes from.
@@ -69,17 +70,10 @@ func (l *mixtureLaw) mass(from, to float64) (mass float64) {
 		if l.masses[i] > 1e-100 {
 			mass += p.weight * p.shape.Mass(max(from, low), min(to, high)) / l.masses[i]
 		} else {
-			mass += p.weight * (p.Below(min(to, high)) - p.Below(max(from, low))*truth(from > low))
+			mass += p.weight * (p.Below(min(to, high)) - p.Below(max(from, low))*float64(simd.One(from > low)))
 		}
 	}
 	return mass
-}
-
-func truth(holds bool) float64 {
-	if holds {
-		return 1
-	}
-	return 0
 }
 
 // Quantile solves for the score of the nearer tail, in which the curve is close to a straight line.

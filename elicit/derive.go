@@ -79,10 +79,10 @@ func (p *Panel) derive(model *Model, conditionals func(*Member) ([]*Conditional,
 func (p *Panel) WithAnswer(author *Expert, node int, slot Slot, answer Estimate) (*Panel, error) {
 	p = p.generalPanel()
 	return p.derive(p.Model, func(member *Member) ([]*Conditional, error) {
-		basis := p.Basis(member, node)
-		if !slices.Contains(basis.Authors(), author) {
+		if !p.Uses(member, node, author) {
 			return member.Conditionals, nil
 		}
+		basis := p.Basis(member, node)
 		conditionals := slices.Clone(member.Conditionals)
 		var err error
 		conditionals[node], err = p.Build(node, basis.WithAnswers(author, node, author.Answers[node].With(slot, answer)), conditionals[node])

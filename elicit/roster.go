@@ -175,6 +175,11 @@ func (r *Roster) Basis(member *Member, node int) (basis Basis) {
 	return basis
 }
 
+// Uses reports whether a member's table for a node rests on an expert's answers.
+func (r *Roster) Uses(member *Member, node int, author *Expert) bool {
+	return slices.Contains(r.Basis(member, node).Authors(), author)
+}
+
 // Authors lists the experts whose answers about a node some member uses.
 func (r *Roster) Authors(node int) (authors []*Expert) {
 	for _, member := range r.Members {

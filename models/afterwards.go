@@ -49,7 +49,7 @@ func isKnownAfterwards(c *table.Column) bool {
 func (d *Dataset) leaveOutUnlike(coming *table.Table) {
 	unstarted := coming
 	if booked := coming.Find(d.Target); booked != nil {
-		unstarted = coming.Rows(rowsWhere(coming.Len(), func(row int) bool { return !(booked.Values[row] > 0) }))
+		unstarted = coming.Rows(table.RowsWhere(coming.Len(), func(row int) bool { return !(booked.Values[row] > 0) }))
 	}
 	d.leaveOut(table.Unlike, func(c *table.Column) bool {
 		if d.isChosen(c) || isForecast(c) || sameColumn(c, d.project) {

@@ -27,7 +27,7 @@ func selectRows(t *table.Table, conditions []table.Condition, wanted State, fini
 	if err != nil {
 		return selection{}, err
 	}
-	s := selection{progress: progressOf(t, finished), rows: rowsWhere(t.Len(), func(row int) bool { return met[row] })}
+	s := selection{progress: progressOf(t, finished), rows: table.RowsWhere(t.Len(), func(row int) bool { return met[row] })}
 	if len(conditions) > 0 && len(s.rows) == 0 {
 		return s, &table.Error{File: t.Name, Err: errors.New("no row meets the conditions")}
 	}
@@ -48,16 +48,6 @@ func selectRows(t *table.Table, conditions []table.Condition, wanted State, fini
 	return s, nil
 }
 
-func rowsWhere(count int, keep func(row int) bool) []int {
-	rows := make([]int, 0, count)
-	for row := range count {
-		if keep(row) {
-			rows = append(rows, row)
-		}
-	}
-	return rows
-}
-
 // keepFinished narrows the table to the finished rows that meet the conditions, and sets the open ones aside.
 // A target that is itself an estimate, such as story points, can be learned from any row.
 func (d *Dataset) keepFinished(target *table.Column, conditions []table.Condition) (open *table.Table, err error) {
@@ -73,7 +63,7 @@ func (d *Dataset) keepFinished(target *table.Column, conditions []table.Conditio
 	case err != nil:
 		return nil, err
 	case len(s.rows) == 0:
-		found := cmp.Or(s.describe(rowsWhere(t.Len(), func(int) bool { return true }), Open), "only dropped rows")
+		found := cmp.Or(s.describe(table.RowsWhere(t.Len(), func(int) bool { return true }), Open), "only dropped rows")
 		return nil, remedy.With(d.errorf("by %s, there is no finished work to learn from, but %s", s.by(), found), remedy.ChooseRows)
 	case !target.Empty() && target.Rows(s.rows).Empty():
 		return nil, remedy.With(d.errorf("%s is empty in all the rows that are finished or chosen", target.Name), remedy.ChooseRows)
@@ -90,7 +80,7 @@ func (d *Dataset) keepFinished(target *table.Column, conditions []table.Conditio
 	if len(s.columns) == 0 {
 		return nil, nil
 	}
-	return t.Rows(rowsWhere(t.Len(), func(row int) bool {
+	return t.Rows(table.RowsWhere(t.Len(), func(row int) bool {
 		_, learned := slices.BinarySearch(s.rows, row)
 		return s.states[row] == Open && !learned
 	})), nil

@@ -119,7 +119,7 @@ func (d *Dataset) RestrictTo(backlog *table.Table) error {
 	})
 	if d.Task == Effort && d.aggregation == nil {
 		states := progressOf(backlog, d.finished).states
-		d.leaveOutUnlike(backlog.Rows(rowsWhere(backlog.Len(), func(row int) bool { return states[row] == Open })))
+		d.leaveOutUnlike(backlog.Rows(table.RowsWhere(backlog.Len(), func(row int) bool { return states[row] == Open })))
 	}
 	if len(d.Inputs) == 0 {
 		return d.errorf("none of the columns to learn from is filled in in %s", backlog.Name)

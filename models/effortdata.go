@@ -147,7 +147,7 @@ func (d *Dataset) dropRowsWithout(name string) (*table.Column, error) {
 	case !floats.HasNaN(c.Values):
 		return c, nil
 	}
-	rows := rowsWhere(len(c.Values), func(row int) bool { return !c.Missing(row) })
+	rows := table.RowsWhere(len(c.Values), func(row int) bool { return !c.Missing(row) })
 	d.note("Left out %s where %s is missing", number.Count(len(c.Values)-len(rows), "row"), c.Name)
 	d.Table = d.Table.Rows(rows)
 	return c.Rows(rows), nil

@@ -14,6 +14,7 @@ import (
 	"github.com/credence/credence/models/features"
 	"github.com/credence/credence/models/internal/linalg"
 	"github.com/credence/credence/models/learner"
+	"github.com/credence/credence/table"
 )
 
 const (
@@ -66,7 +67,7 @@ func (t *training) predictWithout(ctx context.Context, x learner.Matrix) (_ map[
 // learnGaps returns nil if no column matters. An estimate counts as no less than least.
 func learnGaps(d *Dataset, held []heldOutRow, least float64) *Gaps {
 	step := (len(held) + gapRows - 1) / gapRows
-	held = features.Pick(held, features.Listed(rowsWhere(len(held), func(i int) bool { return i%step == 0 })))
+	held = features.Pick(held, features.Listed(table.RowsWhere(len(held), func(i int) bool { return i%step == 0 })))
 	logOf := func(estimate float64) float64 { return math.Log(max(estimate, least)) }
 	g, shifts := &Gaps{}, map[string][]float64{}
 	for i, h := range held {
@@ -81,7 +82,7 @@ func learnGaps(d *Dataset, held []heldOutRow, least float64) *Gaps {
 	for name, own := range shifts {
 		gap := Gap{Column: name, Shifts: own}
 		if c := d.Table.Find(name); c != nil {
-			gap.Missing = rowsWhere(len(held), func(i int) bool { return c.Missing(held[i].row) })
+			gap.Missing = table.RowsWhere(len(held), func(i int) bool { return c.Missing(held[i].row) })
 		}
 		gap.Effect = floats.Norm(own, 2) / math.Sqrt(float64(max(1, len(held)-len(gap.Missing))))
 		if gap.Effect >= leastEffect {
@@ -143,7 +144,7 @@ func (g *Gaps) comparableRows(lacking uint, least float64) features.Rows {
 		misses[i] = math.Log(max(actual, least)) - g.Estimates[i]
 	}
 	weighty := stat.PopStdDev(misses, nil) / 2
-	rows := rowsWhere(len(misses), func(int) bool { return true })
+	rows := table.RowsWhere(len(misses), func(int) bool { return true })
 	for k, gap := range g.Columns {
 		if lacking>>k&1 == 1 || gap.Effect < weighty {
 			continue

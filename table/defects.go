@@ -99,7 +99,7 @@ func (t *Table) DefectCounts(target string, positive []string) ([]float64, error
 		return nil, err
 	}
 	counts := slices.Clone(column.Values)
-	for i, row := range rowsWhere(t.Len(), func(row int) bool { return !column.Missing(row) }) {
+	for i, row := range RowsWhere(t.Len(), func(row int) bool { return !column.Missing(row) }) {
 		counts[row] = d.Counts[i]
 	}
 	return counts, nil

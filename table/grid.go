@@ -128,7 +128,7 @@ func (g *grid) remove(unwanted func(place) bool) {
 	if !slices.ContainsFunc(g.places, unwanted) {
 		return
 	}
-	kept := rowsWhere(len(g.places), func(row int) bool { return !unwanted(g.places[row]) })
+	kept := RowsWhere(len(g.places), func(row int) bool { return !unwanted(g.places[row]) })
 	g.places = pick(g.places, kept)
 	for c := range g.values {
 		g.values[c], g.cells[c] = pick(g.values[c], kept), pick(g.cells[c], kept)

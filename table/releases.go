@@ -24,7 +24,7 @@ type Releases struct {
 
 // Rows lists the rows of the releases from first up to end.
 func (r *Releases) Rows(first, end int) []int {
-	return rowsWhere(len(r.Of), func(row int) bool { return first <= r.Of[row] && r.Of[row] < end })
+	return RowsWhere(len(r.Of), func(row int) bool { return first <= r.Of[row] && r.Of[row] < end })
 }
 
 // Latest lists the rows of the last release.
@@ -211,7 +211,7 @@ func (t *Table) Fingerprint(target string, columns []string, rows []int) string 
 
 // Fingerprints returns the Fingerprint of all rows, and that of each release if there are several.
 func (t *Table) Fingerprints(target string, columns []string, releases *Releases) []string {
-	all := []string{t.Fingerprint(target, columns, rowsWhere(t.Len(), func(int) bool { return true }))}
+	all := []string{t.Fingerprint(target, columns, RowsWhere(t.Len(), func(int) bool { return true }))}
 	for i := 0; releases != nil && i < len(releases.Names); i++ {
 		all = append(all, t.Fingerprint(target, columns, releases.Rows(i, i+1)))
 	}

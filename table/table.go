@@ -230,13 +230,14 @@ func (t *Table) Rows(rows []int) *Table {
 
 // where returns the rows to keep as a table, which is t itself if that is all of them.
 func (t *Table) where(keep func(row int) bool) *Table {
-	if rows := rowsWhere(t.Len(), keep); len(rows) < t.Len() {
+	if rows := RowsWhere(t.Len(), keep); len(rows) < t.Len() {
 		return t.Rows(rows)
 	}
 	return t
 }
 
-func rowsWhere(count int, keep func(row int) bool) []int {
+// RowsWhere lists the rows to keep, of those from 0 up to count.
+func RowsWhere(count int, keep func(row int) bool) []int {
 	rows := make([]int, 0, count)
 	for row := range count {
 		if keep(row) {

@@ -156,7 +156,7 @@ func (r *run) anneal(ctx context.Context, best float64) (*annealing, error) {
 	a := &annealing{run: r, pilot: r.newPilot(1)}
 	w := r.worker(0)
 	w.Work = 0
-	p := w.newParticles(r.seed(Replicates + 1))
+	p := w.newParticles(r.question.seed(Replicates + 1))
 	tuner := newTuner(p, w.Work)
 	var before *stage
 	for before == nil || !math.IsInf(before.pressure, 1) {
@@ -174,7 +174,7 @@ func (r *run) anneal(ctx context.Context, best float64) (*annealing, error) {
 	}
 	a.logTotal = p.logTotal
 	w.weigh(p)
-	w.complete(w.use(r.seed(Replicates+1), 1))
+	w.complete(w.use(r.question.seed(Replicates+1), 1))
 	r.keep(a.pilot, w, 0)
 	return a, nil
 }
@@ -198,7 +198,7 @@ func (p *particles) advance(w *worker, s, before *stage) bool {
 
 // populate takes a replicate's particles through all stages.
 func (a *annealing) populate(ctx context.Context, w *worker, t *tally, replicate int) (*particles, error) {
-	p := w.newParticles(a.seed(replicate))
+	p := w.newParticles(a.question.seed(replicate))
 	for row, gap := range w.gap {
 		w.Ratios[row] *= float64(simd.One(gap == 0))
 	}
@@ -222,7 +222,7 @@ func (a *annealing) next(ctx context.Context, w *worker, t *tally, replicate, bl
 	}
 	p := a.populations[replicate]
 	if p == nil {
-		w.weigh(w.use(a.seed(replicate), block))
+		w.weigh(w.use(a.question.seed(replicate), block))
 		w.Faults = nil
 		clear(w.weights)
 		return err

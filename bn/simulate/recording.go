@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"github.com/credence/credence/bn"
-	"github.com/credence/credence/bn/internal/points"
 	"github.com/credence/credence/internal/parallel"
 )
 
@@ -158,7 +157,7 @@ func (r *Recording) Replay(ctx context.Context, net *bn.Network, wanted Columns,
 		return func(block recordedBlock) {
 			w := p.spareWorker(workers)
 			r.load(w, block)
-			w.weigh(w.use(points.Mix(r.question.Seed, uint64(replicate)), t.draws/BlockSize))
+			w.weigh(w.use(r.question.seed(replicate), t.draws/BlockSize))
 			w.complete(&w.sobol)
 			t.addWeights(w)
 			visit(&Block{w.weights, w.Values, w.States})

@@ -184,7 +184,7 @@ func (r *run) worker(i int) *worker {
 }
 
 // seed returns the seed of a replicate. The probe and the pilot take the numbers after the last.
-func (r *run) seed(replicate int) uint64 { return points.Mix(r.question.Seed, uint64(replicate)) }
+func (q *Question) seed(replicate int) uint64 { return points.Mix(q.Seed, uint64(replicate)) }
 
 // sample adds draws until they are precise enough, or the effort is spent.
 func (r *run) sample(ctx context.Context, how method, pilot [][]float64) (*Result, error) {
@@ -248,7 +248,7 @@ func (r *run) extend(ctx context.Context, how method, w *worker, replicate, from
 			return err
 		}
 		fill(w.Ratios, 1)
-		w.complete(w.use(r.seed(replicate), block))
+		w.complete(w.use(r.question.seed(replicate), block))
 		r.count(t, w)
 	}
 	t.work += w.Work

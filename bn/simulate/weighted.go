@@ -38,7 +38,7 @@ func (r *run) probe(ctx context.Context) (*weighting, error) {
 	logs := make([]float64, len(p.weights))
 	draw := func(worker, block int) error {
 		w := r.worker(worker)
-		w.weigh(w.use(r.seed(Replicates), block))
+		w.weigh(w.use(r.question.seed(Replicates), block))
 		for row, log := range w.logLikelihood {
 			logs[block*BlockSize+row] = log
 			p.weights[block*BlockSize+row] = w.Ratios[row] * float64(simd.One(w.gap[row] == 0 && !w.faulty(row)))
@@ -122,7 +122,7 @@ func (p *weighting) pilot() [][]float64 {
 }
 
 func (p *weighting) next(_ context.Context, w *worker, t *tally, replicate, block int) error {
-	w.weigh(w.use(p.seed(replicate), block))
+	w.weigh(w.use(p.question.seed(replicate), block))
 	copy(w.weights, w.logLikelihood)
 	p.toLikelihoods(w.weights)
 	for row, gap := range w.gap {

@@ -69,7 +69,7 @@ func (a *adviser) answers() (all []Answer) {
 // uses reports whether a member's network goes by an answer.
 func (a *adviser) uses(member int, answer *Answer) bool {
 	p := a.Panel
-	return answer.Expert == nil || slices.Contains(p.Basis(p.Members[member], answer.Node).Authors(), answer.Expert)
+	return answer.Expert == nil || p.Uses(p.Members[member], answer.Node, answer.Expert)
 }
 
 // sortByLeverage puts first the answers that, to first order, close most of some option's shortfall with one step.

@@ -105,7 +105,7 @@ func (x *explainer) tryAnswer(ctx context.Context, linears []linear, author *eli
 // usersOf lists the members in the pool who use an author's answers for a node.
 func (x *explainer) usersOf(node int, author *elicit.Expert) (users []int) {
 	for i, member := range x.panel.Members {
-		if x.Result.Shares[i] > 0 && slices.Contains(x.panel.Basis(member, node).Authors(), author) {
+		if x.Result.Shares[i] > 0 && x.panel.Uses(member, node, author) {
 			users = append(users, i)
 		}
 	}

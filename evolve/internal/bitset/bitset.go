@@ -1,7 +1,11 @@
 // Package bitset holds sets of row numbers, one bit a row.
 package bitset
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/credence/credence/internal/simd"
+)
 
 // Set is a set of row numbers.
 type Set []uint64
@@ -51,10 +55,5 @@ func (b Set) AppendRows(rows []int32) []int32 {
 	return rows
 }
 
-// Bit is 1 for true. It compiles without a branch.
-func Bit(b bool) uint64 {
-	if b {
-		return 1
-	}
-	return 0
-}
+// Bit is [simd.One] as a word of a set.
+func Bit(b bool) uint64 { return uint64(simd.One(b)) }

@@ -8,6 +8,7 @@ import (
 	"github.com/credence/credence/internal/number"
 )
 
+// object is a JSON object whose keys are written in alphabetical order.
 type object = map[string]any
 
 // JSON returns the one advice's object, or {"scenarios": {name: object}}.

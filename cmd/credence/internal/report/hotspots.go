@@ -177,7 +177,7 @@ func (h Hotspots) JSON() any {
 		Flagged     bool            `json:"flagged"`
 		Rules       []int           `json:"rules"`
 		Drivers     []models.Driver `json:"drivers,omitempty"`
-		Metrics     keyed           `json:"metrics"`
+		Metrics     object          `json:"metrics"`
 	}
 	files, metrics := []file{}, h.metrics()
 	for _, row := range h.Ranking.Order {

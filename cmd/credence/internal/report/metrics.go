@@ -21,13 +21,13 @@ func (m Metrics) describe(d *document.Document) {
 
 // JSON has the history's counts and snapshots, and an object for each row.
 func (m Metrics) JSON() any {
-	rows := make([]keyed, m.Table.Len())
+	rows := make([]object, m.Table.Len())
 	for row := range rows {
 		rows[row] = rowObject(m.Table.Columns, row)
 	}
 	return struct {
 		*history.History
-		Rows []keyed `json:"rows"`
+		Rows []object `json:"rows"`
 	}{m.History, rows}
 }
 
@@ -48,8 +48,8 @@ func rowTexts(columns []*table.Column, row int) []string {
 }
 
 // rowObject has a row's cells by their columns, without the missing ones.
-func rowObject(columns []*table.Column, row int) keyed {
-	cells := keyed{}
+func rowObject(columns []*table.Column, row int) object {
+	cells := object{}
 	for _, c := range columns {
 		if c.Kind == table.Number && !c.Missing(row) {
 			cells[c.Name] = c.Values[row]

@@ -25,14 +25,11 @@ type Annotations struct {
 // annotated is a Result that can be written as SARIF.
 type annotated interface{ sarif() any }
 
-// keyed is a JSON object whose keys are written in alphabetical order.
-type keyed = map[string]any
-
 // log returns a ranking in SARIF 2.1.0. A file above the limit is an error, and a flagged one a
 // warning. The other files of a branch are notes. caveat, if any, ends every message.
 func (a Annotations) log(r *models.Ranking, caveat string) any {
 	const ruleID, about = "defect-risk", "This file is likely to need a fix, so test it first."
-	results := []keyed{}
+	results := []object{}
 	for _, row := range r.Order {
 		m, path := r.Modules[row], a.Files[row].Path
 		level, text := "note", "This file ranks low in risk."
@@ -51,24 +48,24 @@ func (a Annotations) log(r *models.Ranking, caveat string) any {
 		if len(m.Drivers) > 0 {
 			text += " Driven by " + defectDrivers(m, true) + "."
 		}
-		results = append(results, keyed{
-			"ruleId": ruleID, "level": level, "message": keyed{"text": plainMessage(strings.TrimSpace(text + " " + caveat))},
-			"locations": []keyed{{"physicalLocation": keyed{
-				"artifactLocation": keyed{"uri": (&url.URL{Path: path}).String(), "uriBaseId": "%SRCROOT%"},
+		results = append(results, object{
+			"ruleId": ruleID, "level": level, "message": object{"text": plainMessage(strings.TrimSpace(text + " " + caveat))},
+			"locations": []object{{"physicalLocation": object{
+				"artifactLocation": object{"uri": (&url.URL{Path: path}).String(), "uriBaseId": "%SRCROOT%"},
 				// A pull request shows only the annotations on lines that it changes.
-				"region": keyed{"startLine": max(1, a.Lines[path])},
+				"region": object{"startLine": max(1, a.Lines[path])},
 			}}},
-			"properties": keyed{"score": m.Score, "rank": m.Rank},
+			"properties": object{"score": m.Score, "rank": m.Rank},
 		})
 	}
-	rule := keyed{
-		"id": ruleID, "name": "DefectRisk", "shortDescription": keyed{"text": "Risk of defects"}, "fullDescription": keyed{"text": about},
-		"help": keyed{"text": "The risk comes from the size and the history of the whole file. It does not say that any line is wrong."},
+	rule := object{
+		"id": ruleID, "name": "DefectRisk", "shortDescription": object{"text": "Risk of defects"}, "fullDescription": object{"text": about},
+		"help": object{"text": "The risk comes from the size and the history of the whole file. It does not say that any line is wrong."},
 	}
-	driver := keyed{"name": "credence", "version": a.Version, "rules": []keyed{rule}}
-	return keyed{
+	driver := object{"name": "credence", "version": a.Version, "rules": []object{rule}}
+	return object{
 		"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0",
-		"runs": []keyed{{"tool": keyed{"driver": driver}, "results": results}},
+		"runs": []object{{"tool": object{"driver": driver}, "results": results}},
 	}
 }
 
